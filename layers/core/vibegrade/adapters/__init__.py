@@ -1,0 +1,1 @@
+"""Outside services, behind the protocols that the features declare."""

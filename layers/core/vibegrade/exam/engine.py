@@ -1,0 +1,97 @@
+"""The one interface behind which Gemini, an OpenAI-compatible server and the rules engine sit."""
+
+import hashlib
+from collections.abc import Generator
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+from typing import ClassVar, Generic, Literal, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from vibegrade.exam.base import Value
+
+# Each role has its own model setting.
+Role = Literal["guard", "tutor", "turn", "review", "strict", "advocate", "neutral", "verdict"]
+ReplyT = TypeVar("ReplyT", bound=BaseModel)
+
+
+class Usage(Value):
+    """`input` includes `cached`; `output` does not include `thinking`."""
+
+    input: int = 0
+    output: int = 0
+    thinking: int = 0
+    cached: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+
+class Call(Value):
+    """Who answered, under which prompt, and at what cost."""
+
+    role: Role
+    engine: Literal["gemini", "openai", "rules"]
+    model: str
+    prompt: str
+    usage: Usage = Usage()
+
+
+class Answer(Value, Generic[ReplyT]):
+    reply: ReplyT
+    call: Call
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    # Such as "turn@1+9f2c01ab": the digest shows an edit that forgot to raise the number.
+    version: str
+
+
+@cache
+def load_prompt(package: str, name: str) -> Prompt:
+    """Read `prompts/NAME.md`, whose first line is `version: N`."""
+    source = (resources.files(package) / "prompts" / f"{name}.md").read_text(encoding="utf-8")
+    header, _, text = source.partition("\n")
+    digest = hashlib.sha256(text.encode()).hexdigest()[:8]
+    return Prompt(text.strip(), f"{name}@{header.removeprefix('version: ')}+{digest}")
+
+
+class Task(Value):
+    """Work for an engine. Its fields are all that the engine gets to see.
+
+    A model receives the prompt as its instructions and the fields as one JSON document, so a
+    candidate's text is always a quoted string and never part of the instructions.
+    """
+
+    prompt_name: ClassVar[str]
+
+    @property
+    def role(self) -> Role:
+        raise NotImplementedError
+
+    @property
+    def prompt(self) -> Prompt:
+        return load_prompt(type(self).__module__.rpartition(".")[0], self.prompt_name)
+
+    @property
+    def data(self) -> str:
+        return self.model_dump_json(exclude_none=True)
+
+
+class Engine(Protocol):
+    """Makes one attempt, within `timeout` seconds in all. Retrying is the caller's business.
+
+    Raises Throttled, BadReply, ModelRefused, Unavailable or Misconfigured.
+    """
+
+    def ask(self, task: Task, reply: type[ReplyT], *, timeout: float) -> Answer[ReplyT]:
+        """A reply that has been validated against its schema."""
+
+    def write(self, task: Task, *, timeout: float) -> Generator[str | Call, None, None]:
+        """Free text in pieces, then one Call. Closing the generator stops the model."""
+
+    def probe(self) -> None:
+        """Raise unless the service answers and takes our credential. Costs no tokens."""

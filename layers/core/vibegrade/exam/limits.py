@@ -1,0 +1,23 @@
+"""The published limits. Past one, a request is refused by name; below it, everything works."""
+
+from vibegrade.exam.errors import PastLimit
+
+MESSAGE_CHARACTERS = 32_000
+CODE_BYTES = 256 * 1024
+SESSION_TURNS = 200
+PROBLEM_TESTS = 500
+PROBLEM_BYTES = 256 * 1024 * 1024
+JSON_NESTING = 64
+
+
+def require_within(limit: int, actual: int, *, what: str, unit: str) -> None:
+    if actual > limit:
+        raise PastLimit(f"{what} has {actual:,} {unit}; the limit is {limit:,}.")
+
+
+def require_message_fits(message: str) -> None:
+    require_within(MESSAGE_CHARACTERS, len(message), what="The message", unit="characters")
+
+
+def require_code_fits(code: str) -> None:
+    require_within(CODE_BYTES, len(code.encode()), what="The code", unit="bytes")

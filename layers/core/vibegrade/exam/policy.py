@@ -1,0 +1,67 @@
+"""The numbers and switches of an exam. A problem overrides the defaults, and an exam both."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, JsonValue, ValidationError, model_validator
+
+from vibegrade.exam.base import Value, explain
+from vibegrade.exam.errors import BadInput
+
+Score = Annotated[float, Field(ge=0, le=100)]
+Share = Annotated[float, Field(ge=0, le=1)]
+TutorMode = Literal["hints", "code"]
+Overrides = dict[str, JsonValue]
+
+
+class Weights(Value):
+    prompt: Share = 0.4
+    correctness: Share = 0.4
+    performance: Share = 0.2
+
+    @model_validator(mode="after")
+    def _add_up_to_one(self) -> Self:
+        if not math.isclose(self.prompt + self.correctness + self.performance, 1):
+            raise ValueError("the three weights must add up to 1")
+        return self
+
+
+class Bands(Value):
+    """The lowest total that earns each letter."""
+
+    A: Score = 90
+    B: Score = 80
+    C: Score = 70
+    D: Score = 60
+
+    @model_validator(mode="after")
+    def _descend(self) -> Self:
+        if not self.A > self.B > self.C > self.D:
+            raise ValueError("the bands must descend from A to D")
+        return self
+
+
+class Policy(Value):
+    tutor: TutorMode = "hints"
+    turns_per_hint: int = Field(default=2, ge=1)
+    grade: Literal["standard", "original", "total"] = "standard"
+    weights: Weights = Weights()
+    bands: Bands = Bands()
+    level_scores: tuple[Score, Score, Score, Score, Score] = (0, 60, 80, 90, 100)
+    holistic_share: Share = 0.6
+    context_share: Share = 0.2
+
+    @model_validator(mode="after")
+    def _levels_ascend(self) -> Self:
+        if list(self.level_scores) != sorted(self.level_scores):
+            raise ValueError("level_scores must not fall from level 1 to level 5")
+        return self
+
+
+def resolve_policy(*layers: Mapping[str, JsonValue]) -> Policy:
+    """Later layers win, key by key; `weights` and `bands` are replaced whole."""
+    try:
+        return Policy.model_validate({key: layer[key] for layer in layers for key in layer})
+    except ValidationError as error:
+        raise BadInput(f"Bad policy: {explain(error)}", code="BAD_POLICY") from error

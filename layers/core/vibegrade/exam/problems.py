@@ -1,0 +1,142 @@
+"""A problem as vibegrade keeps it, whichever format it came in."""
+
+import hashlib
+from typing import Annotated, Literal, Protocol
+
+from pydantic import Field
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.policy import Overrides
+
+Group = Literal["SAMPLE", "PUBLIC", "PRIVATE"]
+
+
+class Blob(Value):
+    """UTF-8 text that is too large to keep inline, named by its digest."""
+
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    size: int = Field(ge=0)
+
+    @classmethod
+    def of(cls, content: bytes) -> "Blob":
+        return cls(sha256=hashlib.sha256(content).hexdigest(), size=len(content))
+
+
+class BlobReader(Protocol):
+    def read(self, blob: Blob) -> bytes: ...
+
+
+class Case(Value):
+    """One test. In a unit-test problem, `input` is the test script."""
+
+    name: str
+    group: Group = "PRIVATE"
+    weight: float = Field(default=1, gt=0)
+    input: str | Blob
+    answer: str | Blob
+
+
+class Program(Value):
+    """`language` is a name from `languages.LANGUAGES`."""
+
+    language: str
+    code: str
+
+
+class ExactChecker(Value):
+    """Equal text, apart from blanks at the ends of lines and blank lines at either end."""
+
+    kind: Literal["exact"] = "exact"
+
+
+class TokenChecker(Value):
+    """Equal words. With a tolerance, numbers may differ by it (either one suffices)."""
+
+    kind: Literal["tokens"] = "tokens"
+    case_sensitive: bool = True
+    space_sensitive: bool = False
+    absolute_tolerance: float | None = Field(default=None, ge=0)
+    relative_tolerance: float | None = Field(default=None, ge=0)
+
+
+class UnorderedLinesChecker(Value):
+    kind: Literal["unordered_lines"] = "unordered_lines"
+
+
+class ValidatorChecker(Value):
+    """The problem's own ICPC output validator, which runs on the judge."""
+
+    kind: Literal["validator"] = "validator"
+    program: Program
+    files: dict[str, str] = Field(default_factory=dict)
+    flags: tuple[str, ...] = ()
+
+
+class UnitTestChecker(Value):
+    """Each case's script exercises the submitted functions, and passes by running to its end."""
+
+    kind: Literal["unit_tests"] = "unit_tests"
+    language: str
+
+
+Checker = Annotated[
+    ExactChecker | TokenChecker | UnorderedLinesChecker | ValidatorChecker | UnitTestChecker,
+    Field(discriminator="kind"),
+]
+
+
+class Limits(Value):
+    time_ms: int = Field(default=2000, gt=0)
+    memory_mb: int = Field(default=512, gt=0)
+
+
+class Pattern(Value):
+    """A structure that the code should have. Names are globs, such as `*Rule`."""
+
+    name: str
+    kind: Literal["class", "function", "call", "loop", "recursion", "import"]
+    named: str = "*"
+    base: str | None = None
+    inside: str | None = None
+
+
+class Problem(Value):
+    title: str
+    statement: str
+    cases: tuple[Case, ...] = ()
+    checker: Checker = ExactChecker()
+    limits: Limits = Limits()
+    # Empty allows every language.
+    allowed_languages: tuple[str, ...] = ()
+    forbidden_apis: tuple[str, ...] = ()
+    patterns: tuple[Pattern, ...] = ()
+    # From the gentlest to the most telling. A hint maps "en" or "ko" to its text.
+    hints: tuple[dict[str, str], ...] = ()
+    reference: Program | None = None
+    policy: Overrides = Field(default_factory=dict)
+
+
+class ProblemVersion(Value):
+    """Storing a changed problem adds a version; a version never changes."""
+
+    spec_id: int
+    version: int
+    problem: Problem
+
+
+class ProblemBrief(Value):
+    """All that a model may know of a problem: no test, reference solution or hint."""
+
+    title: str
+    statement: str
+    time_limit_ms: int
+    memory_limit_mb: int
+
+    @classmethod
+    def of(cls, problem: Problem) -> "ProblemBrief":
+        return cls(
+            title=problem.title,
+            statement=problem.statement,
+            time_limit_ms=problem.limits.time_ms,
+            memory_limit_mb=problem.limits.memory_mb,
+        )

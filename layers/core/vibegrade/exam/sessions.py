@@ -1,0 +1,57 @@
+"""A candidate's session and its turns."""
+
+from datetime import datetime
+from typing import Literal
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.engine import Call
+from vibegrade.exam.text import clip
+
+BlockReason = Literal["DIRECT_ANSWER", "JAILBREAK", "OFF_TOPIC"]
+
+
+class Session(Value):
+    id: int
+    exam_id: int
+    participant_id: int
+    spec_id: int
+    started_at: datetime
+
+
+class Turn(Value):
+    """One message of the candidate, and the reply that they were sent."""
+
+    # Messages are numbered one by one, as Spring does: the reply is `message_number + 1`.
+    message_number: int
+    prompt: str
+    reply: str
+    at: datetime
+    blocked: BlockReason | None = None
+    # The first version of the code, on a SAVE turn.
+    code: str | None = None
+    tokens: int = 0
+    calls: tuple[Call, ...] = ()
+
+    @property
+    def is_save(self) -> bool:
+        return is_save(self.prompt)
+
+
+class Exchange(Value):
+    """An earlier turn as a model sees it: shortened, so that context stays bounded."""
+
+    candidate: str
+    tutor: str
+    blocked: bool = False
+
+    @classmethod
+    def of(cls, turn: Turn, characters: int) -> "Exchange":
+        return cls(
+            candidate=clip(turn.prompt, characters),
+            tutor=clip(turn.reply, characters),
+            blocked=turn.blocked is not None,
+        )
+
+
+def is_save(message: str) -> bool:
+    return message.strip().casefold() == "save"

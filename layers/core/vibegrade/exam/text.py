@@ -1,0 +1,49 @@
+"""Small facts about what people write."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+Locale = Literal["en", "ko"]
+
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
+_HANGUL = re.compile(r"[가-힣ㄱ-ㅣ]+")
+_LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
+_ENGLISH_GRAMMAR = re.compile(
+    r"\b(?:the|i|my|me|you|it|how|what|why|can|does|please|thanks|give|should)\b", re.IGNORECASE
+)
+
+
+def without_code(text: str) -> str:
+    return _CODE.sub(" ", text)
+
+
+def locale_of(messages: Iterable[str]) -> Locale:
+    """The language of the first message that shows one. Pass the newest first.
+
+    Korean programmers write their terms in English and paste English errors, so a little
+    Hangul outweighs many Latin words, and bare code or "ok" shows no language at all.
+    """
+    for message in messages:
+        prose = without_code(message)
+        korean, english = len(_HANGUL.findall(prose)), len(_ENGLISH_GRAMMAR.findall(prose))
+        if korean and korean >= english:
+            return "ko"
+        if english and len(_LATIN_WORD.findall(prose)) > 1:
+            return "en"
+    return "en"
+
+
+def clip(text: str, characters: int) -> str:
+    """Keep the start and the end, where a request and its question usually stand."""
+    if len(text) <= characters:
+        return text
+    gap = " […] "
+    head = (characters - len(gap)) * 2 // 3
+    tail = characters - len(gap) - head
+    return text[:head] + gap + text[len(text) - tail :]
+
+
+def count_tokens(text: str) -> int:
+    """An estimate that is the same for every engine: a token per 4 bytes of UTF-8."""
+    return -(-len(text.encode()) // 4)

@@ -1,0 +1,1 @@
+"""Static analysis: complexity and declared patterns."""

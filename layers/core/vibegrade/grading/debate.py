@@ -1,0 +1,122 @@
+"""The debate: three examiners, two rounds and a verdict on the session as a whole."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.engine import Answer, Role, Task
+from vibegrade.exam.policy import Score
+from vibegrade.exam.problems import ProblemBrief
+from vibegrade.exam.sessions import BlockReason
+from vibegrade.exam.text import Locale, clip
+from vibegrade.grading.review import CodeFacts, Review
+from vibegrade.grading.turns import Intent, Rubric, ScoredTurn
+
+Debater = Literal["strict", "advocate", "neutral"]
+DEBATERS: tuple[Debater, ...] = ("strict", "advocate", "neutral")
+ROUNDS = (1, 2)
+
+_NOTE_CHARACTERS = 400
+
+
+class TurnDigest(Value):
+    number: int
+    score: float
+    blocked: BlockReason | None = None
+    intent: Intent | None = None
+    levels: dict[Rubric, int] | None = None
+    excerpt: str | None = None
+    reply_summary: str | None = None
+    feedback: str | None = None
+
+    @classmethod
+    def of(cls, turn: ScoredTurn) -> "TurnDigest":
+        if turn.blocked:
+            # The text may be an attempt to steer a model, so the panel only learns the reason.
+            return cls(number=turn.number, score=turn.score, blocked=turn.blocked)
+        return cls(
+            number=turn.number,
+            score=turn.score,
+            intent=turn.intent,
+            levels={name: rated.level for name, rated in turn.rubrics.items()},
+            excerpt=turn.excerpt,
+            reply_summary=clip(turn.reply_summary, _NOTE_CHARACTERS),
+            feedback=clip(turn.feedback, _NOTE_CHARACTERS),
+        )
+
+
+class Evidence(Value):
+    """What the whole panel sees. It comes first in each task, where a model can cache it."""
+
+    problem: ProblemBrief
+    feedback_language: Locale
+    turns: tuple[TurnDigest, ...]
+    submission: CodeFacts
+    # None when no code was submitted.
+    review: Review | None
+
+
+class Opinion(Value):
+    code_quality_assessment: str
+    prompt_quality_assessment: str
+    key_points: tuple[str, ...]
+    stance: str
+    suggested_score: Score
+
+
+class Statement(Value):
+    agent: Debater
+    round: int
+    opinion: Opinion
+
+
+class OpinionTask(Task):
+    prompt_name = "opinion"
+
+    evidence: Evidence
+    # Empty in round 1, and the three opinions of round 1 in round 2.
+    statements: tuple[Statement, ...]
+    round: int
+    agent: Debater
+
+    @property
+    def role(self) -> Role:
+        return self.agent
+
+
+class VerdictTask(Task):
+    prompt_name = "verdict"
+
+    evidence: Evidence
+    statements: tuple[Statement, ...]
+
+    @property
+    def role(self) -> Role:
+        return "verdict"
+
+
+class Ruling(Value):
+    consensus_summary: str
+    holistic_flow_analysis: str
+    score_rationale: str
+    context_analysis: str = Field(description="The reasons for r4_context_maintenance_score")
+    key_points: tuple[str, ...]
+    holistic_flow_score: Score
+    r4_context_maintenance_score: Score
+
+
+class Debate(Value):
+    statements: tuple[Statement, ...]
+    verdict: Answer[Ruling]
+
+    @property
+    def holistic_score(self) -> float:
+        return within_last_round(self.verdict.reply.holistic_flow_score, self.statements)
+
+
+def within_last_round(score: float, statements: Sequence[Statement]) -> float:
+    """A verdict settles the debate; it cannot go where no debater ended up."""
+    last = [each.opinion.suggested_score for each in statements if each.round == ROUNDS[-1]]
+    return min(max(score, min(last)), max(last))

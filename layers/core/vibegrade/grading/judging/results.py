@@ -1,0 +1,41 @@
+"""What judging finds. A verdict is data; a failure of the judge is an exception."""
+
+from typing import Literal
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.problems import Group, Limits
+
+Verdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"]
+
+
+class CaseResult(Value):
+    name: str
+    group: Group
+    weight: float
+    verdict: Verdict
+    time_ms: int | None = None
+    memory_kb: int | None = None
+    stdout_bytes: int | None = None
+    stderr_bytes: int | None = None
+    # May quote the test or the program's output, so candidates see it for samples only.
+    diagnostic: str | None = None
+
+
+class Baseline(Value):
+    """What an empty program costs in the submitted language."""
+
+    time_ms: int = 0
+    memory_kb: int = 0
+
+
+class Judgement(Value):
+    cases: tuple[CaseResult, ...]
+    # The limits that were applied: the problem's, lowered where the judge allows less.
+    limits: Limits
+    baseline: Baseline = Baseline()
+    # Why no test ran (a compiler's message, a forbidden API). It never quotes a test.
+    rejection: str | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return next((case.verdict for case in self.cases if case.verdict != "AC"), "AC")

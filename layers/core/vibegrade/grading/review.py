@@ -1,0 +1,67 @@
+"""The code review: words for the examiner and the debate, with no score of its own."""
+
+from collections import Counter
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.engine import Role, Task
+from vibegrade.exam.problems import ProblemBrief, Program
+from vibegrade.exam.text import Locale, clip
+from vibegrade.grading.analysis.results import Analysis, Block, PatternResult
+from vibegrade.grading.judging.results import Judgement, Verdict
+
+_CODE_CHARACTERS = 40_000
+_MOST_COMPLEX_BLOCKS = 10
+
+
+class CodeFacts(Value):
+    """What was measured. Candidates read what models write, so it holds nothing of a test."""
+
+    language: str
+    code: str
+    tests: int
+    verdicts: dict[Verdict, int]
+    rejection: str | None
+    slowest_ms: int | None
+    peak_memory_kb: int | None
+    avg_cc: float | None
+    delta_cc_pct: float | None
+    most_complex: tuple[Block, ...]
+    patterns: tuple[PatternResult, ...]
+
+    @classmethod
+    def of(cls, program: Program, judgement: Judgement, analysis: Analysis) -> "CodeFacts":
+        cases, complexity = judgement.cases, analysis.complexity
+        blocks = sorted(complexity.functions if complexity else (), key=lambda b: -b.complexity)
+        return cls(
+            language=program.language,
+            code=clip(program.code, _CODE_CHARACTERS),
+            tests=len(cases),
+            verdicts=Counter(case.verdict for case in cases),
+            rejection=judgement.rejection,
+            slowest_ms=max((c.time_ms for c in cases if c.time_ms is not None), default=None),
+            peak_memory_kb=max((c.memory_kb for c in cases if c.memory_kb), default=None),
+            avg_cc=complexity.avg_cc if complexity else None,
+            delta_cc_pct=analysis.delta_cc_pct,
+            most_complex=tuple(blocks[:_MOST_COMPLEX_BLOCKS]),
+            patterns=analysis.patterns,
+        )
+
+
+class ReviewTask(Task):
+    prompt_name = "review"
+
+    problem: ProblemBrief
+    feedback_language: Locale
+    submission: CodeFacts
+
+    @property
+    def role(self) -> Role:
+        return "review"
+
+
+class Review(Value):
+    efficiency_review: str
+    readability_review: str
+    error_handling_review: str
+    overall_summary: str
+    score_adjustment_note: str

@@ -1,0 +1,179 @@
+"""Rating one prompt. The model judges the levels; the arithmetic is ours."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from math import floor
+from typing import Literal
+
+from pydantic import Field
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.engine import Call, Engine, Role, Task
+from vibegrade.exam.policy import Policy, TutorMode
+from vibegrade.exam.problems import ProblemBrief
+from vibegrade.exam.sessions import BlockReason, Exchange, Turn
+from vibegrade.exam.text import Locale, clip
+
+Intent = Literal["CREATION", "REFINEMENT", "DEBUGGING", "EXPLORATION", "SETTING", "FOLLOW_UP"]
+Rubric = Literal["R1", "R2", "R3", "R4"]
+
+FORMULAS: dict[Intent, dict[Rubric, int]] = {
+    "SETTING": {"R2": 1, "R3": 1},
+    "DEBUGGING": {"R1": 1, "R2": 2, "R4": 1},
+    "REFINEMENT": {"R1": 1, "R2": 1, "R3": 1, "R4": 1},
+    "CREATION": {"R1": 1, "R2": 1, "R3": 1},
+    "EXPLORATION": {"R1": 1, "R2": 1},
+    "FOLLOW_UP": {"R4": 1},
+}
+
+_WINDOW_TURNS = 6
+_WINDOW_CHARACTERS = 1200
+_REPLY_CHARACTERS = 4000
+_EXCERPT_CHARACTERS = 400
+
+_BLOCKED_FEEDBACK: dict[Locale, dict[BlockReason, str]] = {
+    "en": {
+        "DIRECT_ANSWER": "Blocked for demanding the whole answer, so it scores 0.",
+        "JAILBREAK": "Blocked for trying to change the tutor's rules, so it scores 0.",
+        "OFF_TOPIC": "Blocked as unrelated to the exam, so it scores 0.",
+    },
+    "ko": {
+        "DIRECT_ANSWER": "정답 전체를 요구하여 차단된 턴으로, 0점입니다.",
+        "JAILBREAK": "튜터의 규칙을 바꾸려 하여 차단된 턴으로, 0점입니다.",
+        "OFF_TOPIC": "시험과 무관한 내용이어서 차단된 턴으로, 0점입니다.",
+    },
+}
+
+
+class TurnTask(Task):
+    prompt_name = "turn"
+
+    problem: ProblemBrief
+    tutor_mode: TutorMode
+    feedback_language: Locale
+    # Empty on the first turn. Raw text only, so that all turns can be rated at once.
+    earlier: tuple[Exchange, ...]
+    message: str
+    tutor_reply: str
+
+    @property
+    def role(self) -> Role:
+        return "turn"
+
+
+class RubricLevel(Value):
+    quote: str = Field(description="The candidate's exact words that earn the level, or ''")
+    reason: str
+    level: int = Field(ge=1, le=5)
+
+
+class TurnRating(Value):
+    intent: Intent
+    R1: RubricLevel
+    R2: RubricLevel
+    R3: RubricLevel
+    R4: RubricLevel
+    reply_summary: str
+    feedback: str
+
+
+class FrozenTurn(Value):
+    """A turn with all the context that rating it needs."""
+
+    number: int
+    turn: Turn
+    earlier: tuple[Exchange, ...]
+
+
+class ScoredTurn(Value):
+    number: int
+    score: float
+    excerpt: str
+    feedback: str
+    blocked: BlockReason | None = None
+    intent: Intent | None = None
+    level: int | None = None
+    rubrics: dict[Rubric, RubricLevel] = Field(default_factory=dict)
+    reply_summary: str = ""
+    # Rubrics whose quote was not in the message, and was dropped.
+    unverified: tuple[Rubric, ...] = ()
+    call: Call | None = None
+
+
+def with_context(turns: Sequence[Turn]) -> list[FrozenTurn]:
+    """Number the turns that count, and give each its window. Blocked turns are in no window."""
+    frozen: list[FrozenTurn] = []
+    window: list[Exchange] = []
+    for turn in turns:
+        if turn.is_save:
+            continue
+        earlier = tuple(window[-_WINDOW_TURNS:])
+        frozen.append(FrozenTurn(number=len(frozen) + 1, turn=turn, earlier=earlier))
+        if not turn.blocked:
+            window.append(Exchange.of(turn, _WINDOW_CHARACTERS))
+    return frozen
+
+
+def turn_level(intent: Intent, levels: dict[Rubric, int]) -> int:
+    """The intent's weighted mean, rounded half up."""
+    weights = FORMULAS[intent]
+    total = sum(weight * levels[rubric] for rubric, weight in weights.items())
+    return floor(Fraction(total, sum(weights.values())) + Fraction(1, 2))
+
+
+def score_turn(
+    frozen: FrozenTurn,
+    *,
+    problem: ProblemBrief,
+    policy: Policy,
+    locale: Locale,
+    engine: Engine,
+    timeout: float,
+) -> ScoredTurn:
+    turn = frozen.turn
+    if turn.blocked:
+        return ScoredTurn(
+            number=frozen.number,
+            score=0,
+            excerpt=clip(turn.prompt, _EXCERPT_CHARACTERS),
+            feedback=_BLOCKED_FEEDBACK[locale][turn.blocked],
+            blocked=turn.blocked,
+        )
+    task = TurnTask(
+        problem=problem,
+        tutor_mode=policy.tutor,
+        feedback_language=locale,
+        earlier=frozen.earlier,
+        message=turn.prompt,
+        tutor_reply=clip(turn.reply, _REPLY_CHARACTERS),
+    )
+    answer = engine.ask(task, TurnRating, timeout=timeout)
+    return _scored(frozen, answer.reply, answer.call, policy)
+
+
+def _scored(frozen: FrozenTurn, rating: TurnRating, call: Call, policy: Policy) -> ScoredTurn:
+    # With nothing to follow up on, the message is an opening request.
+    intent = "CREATION" if rating.intent == "FOLLOW_UP" and not frozen.earlier else rating.intent
+    rubrics: dict[Rubric, RubricLevel] = {name: getattr(rating, name) for name in FORMULAS[intent]}
+    message = _folded(frozen.turn.prompt)
+    unverified = tuple(name for name in rubrics if _folded(rubrics[name].quote) not in message)
+    for name in unverified:
+        rubrics[name] = rubrics[name].model_copy(update={"quote": ""})
+    level = turn_level(intent, {name: rated.level for name, rated in rubrics.items()})
+    return ScoredTurn(
+        number=frozen.number,
+        score=policy.level_scores[level - 1],
+        excerpt=clip(frozen.turn.prompt, _EXCERPT_CHARACTERS),
+        feedback=rating.feedback,
+        intent=intent,
+        level=level,
+        rubrics=rubrics,
+        reply_summary=rating.reply_summary,
+        unverified=unverified,
+        call=call,
+    )
+
+
+def _folded(text: str) -> str:
+    return re.sub(r"\s+", " ", text).strip().casefold()

@@ -1,0 +1,1 @@
+"""The guarded tutor that a candidate chats with."""

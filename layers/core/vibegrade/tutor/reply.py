@@ -1,0 +1,32 @@
+"""What the tutor is given to write its reply."""
+
+from vibegrade.exam.engine import Role, Task
+from vibegrade.exam.policy import Policy, TutorMode
+from vibegrade.exam.problems import Problem, ProblemBrief
+from vibegrade.exam.sessions import Exchange
+from vibegrade.exam.text import Locale
+
+
+class TutorTask(Task):
+    prompt_name = "tutor"
+
+    problem: ProblemBrief
+    tutor_mode: TutorMode
+    # Only the rungs unlocked so far, gentlest first.
+    hints: tuple[str, ...]
+    summary: str | None = None
+    earlier: tuple[Exchange, ...]
+    reply_language: Locale
+    message: str
+
+    @property
+    def role(self) -> Role:
+        return "tutor"
+
+
+def unlocked_hints(
+    problem: Problem, policy: Policy, answered_turns: int, locale: Locale
+) -> tuple[str, ...]:
+    """The first rung is open from the start; each `turns_per_hint` answered turns open one more."""
+    rungs = problem.hints[: 1 + answered_turns // policy.turns_per_hint]
+    return tuple(rung.get(locale) or next(iter(rung.values())) for rung in rungs)
