@@ -1,0 +1,209 @@
+"""The engine for any server with OpenAI's chat completions: OpenAI, Ollama, vLLM, llama.cpp."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property
+
+import httpx
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+from vibegrade.adapters.model_calls import (
+    CHAT_ROLES,
+    REFUSED,
+    Finish,
+    ModelEngine,
+    Piece,
+    Schema,
+    http_client,
+    http_failure,
+    reply_schema,
+)
+from vibegrade.exam.engine import Role, Task, Usage
+from vibegrade.exam.errors import Misconfigured, ModelRefused, Unavailable, VibegradeError
+
+# Reasoning is paid from the same allowance, and vLLM needs all of it free in the context.
+_CHAT_TOKENS = 4096
+_GRADING_TOKENS = 8192
+# Above what the prompts ask for. A server that enforces these moves a rambling model on.
+_STRING_CHARACTERS = 1000
+_LIST_ITEMS = 6
+_BOUNDS = {"minLength", "maxLength", "minimum", "maximum", "minItems", "maxItems"}
+_OPENAI_HOSTS = (".openai.com", ".azure.com")
+_FINISHES: Mapping[str, Finish] = {"stop": "complete", "length": "token limit"}
+_SAFETY_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
+
+
+class _Wire(BaseModel):
+    """The part of a response that we read. Servers leave out or null most of it."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class _Message(_Wire):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(_Wire):
+    message: _Message | None = None
+    delta: _Message | None = None
+    finish_reason: str | None = None
+
+
+class _TokenDetails(_Wire):
+    cached_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+
+class _Tokens(_Wire):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    prompt_tokens_details: _TokenDetails | None = None
+    completion_tokens_details: _TokenDetails | None = None
+
+
+class _Completion(_Wire):
+    model: str | None = None
+    choices: list[_Choice] | None = None
+    usage: _Tokens | None = None
+    error: object = None
+
+
+class OpenAICompatible(ModelEngine):
+    name = "openai"
+
+    def __init__(
+        self,
+        *,
+        base_url: str,
+        models: Mapping[Role, str],
+        api_key: str | None = None,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        super().__init__(models)
+        self._base_url = base_url.rstrip("/")
+        self._headers = {"Authorization": f"Bearer {api_key.strip()}"} if api_key else {}
+        self._transport = transport
+
+    @cached_property
+    def _http(self) -> httpx.Client:
+        return http_client(self._transport)
+
+    def _generate(
+        self, task: Task, reply: type[BaseModel] | None, timeout: float
+    ) -> Iterator[Piece]:
+        with self._send("POST", "chat/completions", timeout, self._body(task, reply)) as response:
+            yield from map(_piece, [response.read()] if reply else _events(response))
+
+    def _look_up_models(self, timeout: float) -> Iterator[object]:
+        with self._send("GET", "models", timeout) as response:
+            yield json.loads(response.read())
+
+    def _body(self, task: Task, reply: type[BaseModel] | None) -> dict[str, JsonValue]:
+        model = self._models[task.role]
+        # OpenAI's reasoning models reject the old name, and Ollama ignores the new one.
+        is_openai = httpx.URL(self._base_url).host.endswith(_OPENAI_HOSTS)
+        limit = "max_completion_tokens" if is_openai else "max_tokens"
+        body: dict[str, JsonValue] = {
+            "model": model,
+            "messages": [
+                {"role": "system", "content": task.prompt.text},
+                {"role": "user", "content": task.data},
+            ],
+            limit: _CHAT_TOKENS if task.role in CHAT_ROLES else _GRADING_TOKENS,
+        }
+        if reply is None:
+            return body | {"stream": True, "stream_options": {"include_usage": True}}
+        schema = reply_schema(reply, _unbounded if model.startswith("ft:") else _bounded)
+        body["response_format"] = {
+            "type": "json_schema",
+            "json_schema": {"name": reply.__name__, "strict": True, "schema": schema},
+        }
+        return body
+
+    @contextmanager
+    def _send(
+        self, method: str, path: str, timeout: float, body: JsonValue = None
+    ) -> Iterator[httpx.Response]:
+        url = f"{self._base_url}/{path}"
+        with self._http.stream(
+            method, url, json=body, headers=self._headers, timeout=timeout
+        ) as response:
+            if not response.is_success:
+                raise _failure(response)
+            yield response
+
+
+def _bounded(node: Schema) -> Schema:
+    match node:
+        case {"type": "string"} if "enum" not in node:
+            return {"maxLength": _STRING_CHARACTERS} | node
+        case {"type": "array"}:
+            return {"maxItems": _LIST_ITEMS} | node
+        case {"type": "number", "minimum": 0, "maximum": 100}:
+            # llama.cpp and Ollama hold only integers to a range, and a score needs no fraction.
+            return node | {"type": "integer"}
+    return node
+
+
+def _unbounded(node: Schema) -> Schema:
+    """OpenAI's fine-tuned models take no bounds at all."""
+    return {key: value for key, value in node.items() if key not in _BOUNDS}
+
+
+def _events(response: httpx.Response) -> Iterator[bytes]:
+    """The data of each server-sent event. `iter_lines` would also split a reply at U+2028."""
+    pending = b""
+    for chunk in response.iter_bytes():
+        *lines, pending = (pending + chunk).split(b"\n")
+        for line in lines:
+            field, _, data = line.partition(b":")
+            if data.strip() == b"[DONE]":
+                return
+            if field == b"data" and data.strip():
+                yield data
+
+
+def _piece(data: bytes) -> Piece:
+    completion = _Completion.model_validate(json.loads(data))
+    if completion.error:
+        raise _coded_failure(completion.error) or Unavailable("The model failed while replying.")
+    choice = completion.choices[0] if completion.choices else _Choice()
+    message = choice.message or choice.delta or _Message()
+    if message.refusal or choice.finish_reason == "content_filter":
+        raise ModelRefused(REFUSED)
+    return Piece(
+        text=message.content or "",
+        finish=_FINISHES.get(choice.finish_reason, "other") if choice.finish_reason else None,
+        model=completion.model,
+        usage=_usage(completion.usage) if completion.usage else None,
+    )
+
+
+def _usage(tokens: _Tokens) -> Usage:
+    thinking = (tokens.completion_tokens_details or _TokenDetails()).reasoning_tokens or 0
+    return Usage(
+        input=tokens.prompt_tokens or 0,
+        output=max((tokens.completion_tokens or 0) - thinking, 0),
+        thinking=thinking,
+        cached=(tokens.prompt_tokens_details or _TokenDetails()).cached_tokens or 0,
+    )
+
+
+def _failure(response: httpx.Response) -> VibegradeError:
+    error = None
+    # A proxy's error page is not JSON, and its status says enough.
+    with suppress(ValueError):
+        error = _Completion.model_validate_json(response.read()).error
+    retry_after = response.headers.get("retry-after")
+    return _coded_failure(error) or http_failure(response.status_code, retry_after)
+
+
+def _coded_failure(error: object) -> VibegradeError | None:
+    match error:
+        case {"code": code} if code in _SAFETY_CODES:
+            return ModelRefused(REFUSED)
+        case {"code": "context_length_exceeded"} | {"type": "exceed_context_size_error"}:
+            return Misconfigured("The configured model's context is too small for this request.")
+    return None
