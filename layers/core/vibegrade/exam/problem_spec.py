@@ -1,0 +1,124 @@
+"""A problem on the wire: the body of `PUT /api/problems/{specId}`, and a row of Spring's."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Self
+
+from pydantic import Field, StringConstraints, ValidationError, field_validator
+from pydantic_core import from_json
+
+from vibegrade.exam.base import Value, explain
+from vibegrade.exam.checker_json import CheckerJson, Text, clean, known_languages
+from vibegrade.exam.errors import BadInput
+from vibegrade.exam.limits import CODE_BYTES, PROBLEM_BYTES, PROBLEM_TESTS, require_within
+from vibegrade.exam.policy import Overrides, resolve_policy
+from vibegrade.exam.problems import Blob, Pattern, Problem, ValidatorChecker
+from vibegrade.exam.text import Locale, locale_of
+
+_Words = Annotated[str, StringConstraints(pattern=r"\S")]
+Hint = _Words | Annotated[dict[Locale, _Words], Field(min_length=1)]
+
+
+class ProblemSpec(Value):
+    title: _Words
+    content_md: Text = ""
+    checker_json: CheckerJson = Field(default_factory=CheckerJson)
+    hints: tuple[Hint, ...] = ()
+    policy: Overrides = Field(default_factory=dict)
+    patterns: tuple[Pattern, ...] = ()
+
+    @field_validator("content_md", mode="before")
+    @classmethod
+    def _null_is_no_text(cls, value: object) -> object:
+        return "" if value is None else value
+
+    @field_validator("hints", "patterns", mode="before")
+    @classmethod
+    def _null_is_no_items(cls, value: object) -> object:
+        return () if value is None else value
+
+    @field_validator("checker_json", "policy", mode="before")
+    @classmethod
+    def _unwrap(cls, value: object) -> object:
+        """A jsonb column may arrive as null, or as the text of its JSON."""
+        if isinstance(value, str):
+            value = from_json(clean(value).strip() or "null")
+        return {} if value is None else value
+
+    @classmethod
+    def parse(cls, document: object) -> Self:
+        """Like `model_validate`, but a fault is a `BadInput`."""
+        try:
+            return cls.model_validate(document)
+        except ValidationError as error:
+            raise BadInput(f"Bad problem: {explain(error)}", code="BAD_PROBLEM") from error
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        return cls.parse(
+            {
+                "title": problem.title,
+                "content_md": problem.statement,
+                "checker_json": CheckerJson.of(problem),
+                "hints": problem.hints,
+                "policy": problem.policy,
+                "patterns": problem.patterns,
+            }
+        )
+
+    def to_problem(self) -> Problem:
+        """Raises `BadInput` where the parts do not agree, and `PastLimit` past a limit."""
+        checks = self.checker_json
+        problem = Problem(
+            title=self.title,
+            statement=self.content_md,
+            cases=checks.to_cases(),
+            checker=checks.to_checker(),
+            limits=checks.to_limits(),
+            allowed_languages=known_languages(checks.restrictions.allowedLangs),
+            forbidden_apis=checks.restrictions.forbiddenApis,
+            patterns=self.patterns,
+            hints=by_locale(self.hints),
+            reference=checks.to_reference(),
+            policy=self.policy,
+        )
+        require_usable(problem)
+        return problem
+
+
+def by_locale(hints: Iterable[Hint]) -> tuple[dict[str, str], ...]:
+    return tuple(
+        {locale_of([hint]): hint}
+        if isinstance(hint, str)
+        else {str(locale): text for locale, text in hint.items()}
+        for hint in hints
+    )
+
+
+def require_usable(problem: Problem) -> None:
+    """The checks that a problem passes on its way in, whatever its format."""
+    resolve_policy(problem.policy)
+    require_within(PROBLEM_TESTS, len(problem.cases), what="The problem", unit="tests")
+    size = sum(map(_size, _texts(problem)))
+    require_within(PROBLEM_BYTES, size, what="The problem", unit="bytes")
+    if problem.reference:
+        size = _size(problem.reference.code)
+        require_within(CODE_BYTES, size, what="The reference solution", unit="bytes")
+
+
+def _texts(problem: Problem) -> Iterator[str | Blob]:
+    yield from (problem.title, problem.statement, *problem.forbidden_apis)
+    for hint in problem.hints:
+        yield from hint.values()
+    for case in problem.cases:
+        yield from (case.name, case.input, case.answer)
+    if isinstance(problem.checker, ValidatorChecker):
+        yield from (problem.checker.program.code, *problem.checker.files.values())
+
+
+def _size(text: str | Blob) -> int:
+    if isinstance(text, Blob):
+        return text.size
+    try:
+        return len(text) if text.isascii() else len(text.encode())
+    except UnicodeEncodeError as error:
+        raise BadInput("The problem holds half of a surrogate pair, which is not text.") from error
