@@ -1,0 +1,1 @@
+"""The ICPC/Kattis problem package format."""

@@ -1,0 +1,65 @@
+"""YAML files as typed values."""
+
+import re
+from collections.abc import Hashable
+from typing import Annotated, Any, ClassVar, TypeVar
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ValidationError
+
+from vibegrade.exam.base import explain
+from vibegrade.exam.errors import BadInput
+
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+def _split(value: object) -> object:
+    return value.split() if isinstance(value, str) else value
+
+
+# The legacy format writes a list as one string of words.
+Words = Annotated[tuple[str, ...], BeforeValidator(_split)]
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:  # PyYAML would keep the last one and say nothing.
+                raise _fault(f"{key.value!r} is given twice", key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+class TextLoader(_Loader):
+    """Leaves scalars as text for the model to convert, so `name: No` and `name: 007` survive."""
+
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {
+        None: [("tag:yaml.org,2002:null", re.compile(r"(?:~|null|Null|NULL|)$"))]
+    }
+
+
+class JsonLoader(_Loader):
+    """Keeps numbers, and refuses aliases: a few lines of them can stand for gigabytes."""
+
+    def fetch_alias(self) -> None:
+        raise _fault("write the value out, or quote a text that starts with *", self.get_mark())  # type: ignore[no-untyped-call]
+
+
+def parse_yaml(
+    model: type[_Model], text: str, path: str, loader: type[_Loader] = TextLoader
+) -> _Model:
+    try:
+        document = yaml.load(text, loader)
+        return model.model_validate({} if document is None else document)
+    except ValidationError as error:
+        raise BadInput(f"{path}: {explain(error)}") from error
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise BadInput(f"{path}{line}: not valid YAML ({error.problem}).") from error
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise BadInput(f"{path}: not valid YAML ({error}).") from error
+
+
+def _fault(problem: str, mark: yaml.Mark) -> yaml.YAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=mark)

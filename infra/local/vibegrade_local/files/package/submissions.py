@@ -1,0 +1,181 @@
+"""The authors' solutions under `submissions/`, and the verdicts that each should get."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from pydantic import ConfigDict, Field, RootModel
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.errors import BadInput
+from vibegrade.exam.limits import require_code_fits
+from vibegrade.exam.problems import Program
+from vibegrade.grading.judging.results import CaseResult, Verdict
+from vibegrade_local.files.package.metadata import Metadata
+from vibegrade_local.files.package.programs import is_source, programs_in, read_program
+from vibegrade_local.files.package.settings import parse_yaml
+from vibegrade_local.files.package.tree import File, Tree
+
+Outcome = Literal["AC", "WA", "TLE", "RTE"]
+_ANY: tuple[Outcome, ...] = ("AC", "WA", "TLE", "RTE")
+# The format has four verdicts. Judges disagree on which one too much output earns.
+_OUTCOMES: dict[Verdict, set[Outcome]] = {
+    "AC": {"AC"},
+    "WA": {"WA"},
+    "TLE": {"TLE"},
+    "RE": {"RTE"},
+    "MLE": {"RTE"},
+    "OLE": {"WA", "RTE"},
+    "CE": set(),
+}
+
+
+class Rule(Value):
+    """Every test that `tests` matches gets a permitted verdict, and one gets a required one."""
+
+    permitted: tuple[Outcome, ...] = _ANY
+    required: tuple[Outcome, ...] = _ANY
+    tests: str = "*"
+    # Tools for the legacy format stop at the first failure, so authors never saw the later ones.
+    first_failure_suffices: bool = False
+
+    def holds(self, cases: Sequence[CaseResult]) -> bool:
+        seen = [_OUTCOMES[case.verdict] for case in cases if _matches(self.tests, case.name)]
+        failures = [outcomes for outcomes in seen if "AC" not in outcomes]
+        if self.first_failure_suffices and failures and failures[0] & set(self.required):
+            return True
+        return not seen or (
+            all(outcomes & set(self.permitted) for outcomes in seen)
+            and any(outcomes & set(self.required) for outcomes in seen)
+        )
+
+    def __str__(self) -> str:
+        parts = [] if self.required == _ANY else [f"some {' or '.join(self.required)}"]
+        parts += [] if self.permitted == _ANY else [f"only {', '.join(self.permitted)}"]
+        return "; ".join(parts) + ("" if self.tests == "*" else f" on {self.tests}")
+
+
+ACCEPTED = Rule(permitted=("AC",))
+_CURRENT = {
+    "accepted": ACCEPTED,
+    "rejected": Rule(required=("WA", "TLE", "RTE")),
+    "wrong_answer": Rule(permitted=("AC", "WA"), required=("WA",)),
+    "time_limit_exceeded": Rule(permitted=("AC", "TLE"), required=("TLE",)),
+    "run_time_error": Rule(permitted=("AC", "RTE"), required=("RTE",)),
+    "brute_force": Rule(permitted=("AC", "TLE", "RTE"), required=("TLE", "RTE")),
+}
+_LEGACY = _CURRENT | {
+    "wrong_answer": Rule(permitted=("AC", "WA"), required=("WA",), first_failure_suffices=True),
+    "time_limit_exceeded": Rule(
+        permitted=("AC", "WA", "TLE"), required=("TLE",), first_failure_suffices=True
+    ),
+    "run_time_error": Rule(required=("RTE",)),
+}
+
+
+class Submission(Value):
+    # The path from `submissions/`, such as `accepted/greedy.py`.
+    name: str
+    rules: tuple[Rule, ...] = ()
+    # Without a program, `skipped` says why it cannot be run.
+    program: Program | None = None
+    skipped: str | None = None
+    is_model: bool = False
+    use_for_time_limit: bool = True
+
+    @property
+    def is_accepted(self) -> bool:
+        return any(rule.permitted == ("AC",) and rule.tests == "*" for rule in self.rules)
+
+
+class _Verdicts(Value):
+    model_config = ConfigDict(extra="ignore")
+
+    permitted: tuple[Outcome, ...] = _ANY
+    required: tuple[Outcome, ...] = _ANY
+
+    def stated(self) -> dict[str, tuple[Outcome, ...]]:
+        return {
+            key: getattr(self, key) for key in self.model_fields_set & {*_Verdicts.model_fields}
+        }
+
+
+class _Entry(_Verdicts):
+    """In `submissions.yaml`. A key that the format does not define is a glob over tests."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, _Verdicts] = Field(init=False)
+
+    model_solution: bool = False
+    use_for_time_limit: str = "true"
+    authors: object = None
+    entrypoint: object = None
+    language: str = ""
+    message: object = None
+    score: object = None
+
+
+class _Entries(RootModel[dict[str, _Entry | None]]):
+    pass
+
+
+def read_submissions(tree: Tree, metadata: Metadata) -> tuple[Submission, ...]:
+    file = tree.find("submissions/submissions.yaml")
+    listed = parse_yaml(_Entries, file.text(), file.path).root if file else {}
+    entries = {glob: entry for glob, entry in listed.items() if entry}
+    in_folders = {path: file for path, file in tree.under("submissions").items() if "/" in path}
+    return tuple(
+        _submission(f"{folder}/{name}", files, entries, metadata)
+        for folder, filed in programs_in(in_folders).items()
+        for name, files in programs_in(filed).items()
+    )
+
+
+def _submission(
+    name: str, files: Mapping[str, File], entries: Mapping[str, _Entry], metadata: Metadata
+) -> Submission:
+    entries = {glob: entry for glob, entry in entries.items() if _matches(glob, name)}
+    rules = _rules(name, entries, _LEGACY if metadata.is_legacy else _CURRENT)
+    try:
+        if not rules:
+            raise BadInput("the format defines no verdict for its folder")
+        if any(entry.language == "python2" for entry in entries.values()):
+            raise BadInput("it is written in Python 2")
+        _, program = read_program(files, metadata)
+        if sum(map(is_source, files)) > 1:
+            raise BadInput("it has several source files, and a candidate submits one")
+        require_code_fits(program.code)
+    except BadInput as error:
+        return Submission(name=name, rules=rules, skipped=str(error))
+    return Submission(
+        name=name,
+        rules=rules,
+        program=program,
+        is_model=any(entry.model_solution for entry in entries.values()),
+        use_for_time_limit=all(e.use_for_time_limit.lower() != "false" for e in entries.values()),
+    )
+
+
+def _rules(
+    name: str, entries: Mapping[str, _Entry], defaults: Mapping[str, Rule]
+) -> tuple[Rule, ...]:
+    """An entry named like the folder changes the folder's rule. Any other entry adds one."""
+    folder = name.partition("/")[0]
+    by_glob = {folder: defaults.get(folder.lower(), Rule())}
+    for_some_tests = []
+    for glob, entry in entries.items():
+        by_glob[glob] = by_glob.get(glob, Rule()).model_copy(update=entry.stated())
+        for tests, verdicts in entry.__pydantic_extra__.items():
+            for_some_tests.append(Rule(tests=tests).model_copy(update=verdicts.stated()))
+    rules = [*by_glob.values(), *for_some_tests]
+    return tuple(rule for rule in rules if rule != Rule(tests=rule.tests))
+
+
+def _matches(glob: str, path: str) -> bool:
+    """The format's globs have `*` and `{a,b}`, and match a path or any folder above it."""
+    pattern = re.sub(
+        r"\\\{([^{}]*)\\\}",
+        lambda choice: f"(?:{choice[1].replace(',', '|')})",
+        re.escape(glob).replace(r"\*", "[^/]*"),
+    )
+    return bool(re.fullmatch(f"{pattern}(?:/.*)?", path))

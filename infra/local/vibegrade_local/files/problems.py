@@ -1,0 +1,65 @@
+"""A problem on disk: a package folder, a zip of one, or JSON in the shape of the `PUT` body."""
+
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from vibegrade.exam.errors import BadInput
+from vibegrade.exam.problem_spec import ProblemSpec
+from vibegrade.exam.problems import BlobReader, Problem
+from vibegrade_local.files.documents import read_json
+from vibegrade_local.files.package.export import package_files
+from vibegrade_local.files.package.reader import Package, read_tree
+from vibegrade_local.files.package.tree import folder_tree, zip_tree
+from vibegrade_local.files.text import naming_faults
+
+_ARCHIVES = (".zip", ".kpp")
+
+
+def read_problem(path: Path) -> Problem:
+    return read_package(path).problem
+
+
+def read_package(path: Path) -> Package:
+    """The problem, with what its authors supplied to prove it."""
+    with naming_faults(path):
+        if path.is_dir():
+            return read_tree(folder_tree(path))
+        if path.suffix.lower() in _ARCHIVES or (path.is_file() and zipfile.is_zipfile(path)):
+            with zip_tree(path) as tree:
+                return read_tree(tree)
+    if path.name.lower() == "problem.yaml":
+        raise BadInput(f"Give the package's folder, {path.parent}, rather than its problem.yaml.")
+    return Package.of(ProblemSpec.parse(read_json(path)).to_problem())
+
+
+def write_package(problem: Problem, destination: Path, blobs: BlobReader | None = None) -> None:
+    """Write a new folder, or a zip if the name says so. `blobs` supplies uploaded test data."""
+    files = package_files(problem, blobs)
+    with naming_faults(destination):
+        if destination.exists() and (destination.is_file() or any(destination.iterdir())):
+            raise BadInput(f"{destination} already exists.")
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        # Built aside and then moved, so that a failure leaves no half package.
+        with tempfile.TemporaryDirectory(dir=destination.parent) as scratch:
+            draft = Path(scratch, "package")
+            write = _write_zip if destination.suffix.lower() in _ARCHIVES else _write_folder
+            write(files, draft)
+            if destination.is_dir():
+                shutil.copytree(draft, destination, dirs_exist_ok=True)
+            else:
+                draft.rename(destination)
+
+
+def _write_zip(files: Mapping[str, bytes], path: Path) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+
+
+def _write_folder(files: Mapping[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

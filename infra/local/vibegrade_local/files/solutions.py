@@ -1,0 +1,37 @@
+"""A candidate's source file."""
+
+import re
+from pathlib import Path, PurePath
+
+from vibegrade.exam.errors import BadInput
+from vibegrade.exam.languages import LANGUAGES, language_named
+from vibegrade.exam.limits import require_code_fits
+from vibegrade.exam.problems import Program
+from vibegrade_local.files.text import read_text
+
+_CPP = re.compile(r"\bstd::|\busing\s+namespace\b|#\s*include\s*<(?:\w+|bits/.*)>")
+
+
+def read_solution(path: Path, language: str | None = None) -> Program:
+    code = read_text(path)
+    name = language_named(language).name if language else language_of(path.name, code)
+    if name is None:
+        raise BadInput(
+            f"The name {path.name!r} does not show its language. "
+            f"Give --language, one of: {', '.join(LANGUAGES)}.",
+            code="UNKNOWN_LANGUAGE",
+        )
+    if not code.strip():
+        raise BadInput(f"{path} is empty.")
+    require_code_fits(code)
+    return Program(language=name, code=code)
+
+
+def language_of(file_name: str, code: str = "") -> str | None:
+    extension = PurePath(file_name).suffix
+    # ".C" is C++ on Unix, and C from a system that writes names in capitals.
+    if extension == ".C" and _CPP.search(code):
+        return "cpp"
+    return next(
+        (name for name, known in LANGUAGES.items() if extension.lower() in known.extensions), None
+    )
