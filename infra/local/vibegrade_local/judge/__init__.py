@@ -1,0 +1,1 @@
+"""A Judge0-compatible server that runs programs under bubblewrap. See docs/sandbox.md."""

@@ -1,0 +1,63 @@
+"""Add up what a run uses, from the kernel's books alone: the program is never asked."""
+
+import resource
+import sys
+import time
+
+from vibegrade_local.judge.supervisor.cells import Cell
+from vibegrade_local.judge.supervisor.processes import TICK_SECONDS, Process
+
+
+class Meter:
+    """Samples catch what is killed or never waited for; the closing account catches the rest."""
+
+    def __init__(self, cell: Cell) -> None:
+        self.cpu_seconds = 0.0
+        self.wall_seconds = 0.0
+        self.memory_kb = 0
+        self.tasks = 0
+        self._cell = cell
+        self._setup_seconds = _cpu_clock(cell.leader)
+        self._given_kb = cell.stored_kb()
+        self._seconds_by_pid: dict[int, float] = {}
+        self._last_shared_kb = 0
+        self._started = time.monotonic()
+
+    def sample(self) -> None:
+        processes = self._cell.processes()
+        programs = [each for each in processes if each.parent and not each.ended]
+        self.stop_clock()
+        self.tasks = sum(each.threads for each in programs)
+        self.cpu_seconds = max(self.cpu_seconds, self._cpu(processes) - self._setup_seconds)
+        stored_kb = max(self._cell.stored_kb() - self._given_kb, 0)
+        self.memory_kb = max(self.memory_kb, self._memory(programs) + stored_kb)
+
+    def stop_clock(self) -> None:
+        self.wall_seconds = time.monotonic() - self._started
+
+    def close(self, usage: resource.struct_rusage) -> None:
+        peak_kb = usage.ru_maxrss // 1024 if sys.platform == "darwin" else usage.ru_maxrss
+        seconds = usage.ru_utime + usage.ru_stime - self._setup_seconds
+        self.cpu_seconds = max(self.cpu_seconds, seconds)
+        self.memory_kb = max(self.memory_kb, peak_kb)
+
+    def _cpu(self, processes: list[Process]) -> float:
+        # The kernel forgets the children of a program that ignores SIGCHLD, so we remember them.
+        # One that is caught working counts for a tick, or many brief ones would count for nothing.
+        for each in processes:
+            least = TICK_SECONDS if each.state == "R" and len(processes) > 2 else 0
+            known = self._seconds_by_pid.get(each.pid, 0)
+            self._seconds_by_pid[each.pid] = max(each.own_seconds, least, known)
+        on_the_books = sum(each.own_seconds + each.reaped_seconds for each in processes)
+        return max(on_the_books, sum(self._seconds_by_pid.values()))
+
+    def _memory(self, programs: list[Process]) -> int:
+        shared_kb = sum(each.share_kb() for each in programs) if len(programs) > 1 else 0
+        # A sum must be seen twice: between vfork and exec, a child shows all its parent's memory.
+        steady_kb, self._last_shared_kb = min(shared_kb, self._last_shared_kb), shared_kb
+        return max([steady_kb, *(each.peak_kb() for each in programs)])
+
+
+def _cpu_clock(pid: int) -> float:
+    """A process's own time so far, to the nanosecond; the id is clock_getcpuclockid(3)'s."""
+    return time.clock_gettime(~pid << 3 | 2) if sys.platform == "linux" else 0

@@ -1,0 +1,91 @@
+"""The queue of submissions, and the threads that take each from source to result."""
+
+import logging
+import os
+import sys
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from threading import Lock
+
+from vibegrade.exam.errors import Throttled, Unavailable
+from vibegrade_local.judge import archives
+from vibegrade_local.judge.builds import Builds
+from vibegrade_local.judge.ledger import Ledger
+from vibegrade_local.judge.results import Result, Status, result_of
+from vibegrade_local.judge.runs import Run
+from vibegrade_local.judge.sandbox import PROBE_LIMITS, Runner
+from vibegrade_local.judge.submissions import Submission
+from vibegrade_local.judge.toolchains import Toolchain
+
+MAX_QUEUE = 100
+
+logger = logging.getLogger(__name__)
+
+
+class Workers:
+    def __init__(self, runner: Runner, toolchains: list[Toolchain]) -> None:
+        self.ledger = Ledger()
+        self._runner = runner
+        self._builds = Builds(runner)
+        self._toolchains = toolchains
+        self._offered: dict[str, Toolchain] | None = None
+        self._lock = Lock()
+        self._threads = ThreadPoolExecutor(_cores(), thread_name_prefix="judge")
+
+    def offered(self) -> dict[str, Toolchain]:
+        """The toolchains by name. One that does not start where programs run is left out."""
+        with self._lock:
+            if self._offered is None:
+                named = ((self._probe(each), each) for each in self._toolchains)
+                self._offered = {name: toolchain for name, toolchain in named if name}
+            return self._offered
+
+    def enqueue(self, submissions: list[Submission]) -> list[str]:
+        tokens = [str(uuid.uuid4()) for _ in submissions]
+        with self._lock:
+            if self.ledger.waiting() + len(submissions) > MAX_QUEUE:
+                raise Throttled("queue is full")
+            for token, submission in zip(tokens, submissions, strict=True):
+                self.ledger.put(token, Result(Status.QUEUED))
+                self._threads.submit(self._work, token, submission)
+        return tokens
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._runner.close()
+        self._threads.shutdown()
+
+    def _probe(self, toolchain: Toolchain) -> str | None:
+        command = toolchain.command(toolchain.language.version, PROBE_LIMITS)
+        outcome = self._runner.run(Run(command, PROBE_LIMITS, toolchain.view))
+        if outcome.exit_code:
+            logger.warning("%s is not offered: %r", toolchain.tool, outcome.stderr[:200])
+            return None
+        return toolchain.name(outcome.stdout.decode(errors="replace"))
+
+    def _work(self, token: str, submission: Submission) -> None:
+        self.ledger.put(token, Result(Status.PROCESSING))
+        try:
+            result = self._judge(submission)
+        except Exception as error:
+            if not isinstance(error, Unavailable):
+                logger.exception("Submission %s could not be run", token)
+            result = Result(Status.INTERNAL_ERROR, message=str(error).encode(errors="replace"))
+        self.ledger.put(token, result)
+
+    def _judge(self, submission: Submission) -> Result:
+        toolchain, limits = submission.toolchain, submission.limits
+        files = archives.unpack(submission.archive) if submission.archive else {}
+        files[toolchain.language.source_file] = submission.source
+        build = self._builds.build(submission, files)
+        if not build.succeeded:
+            return Result(Status.COMPILE_ERROR, compile_output=build.output)
+        command = [*toolchain.command(toolchain.language.run, limits), *submission.arguments]
+        run = Run(command, limits, toolchain.view, files | build.files)
+        outcome = self._runner.run(run, submission.stdin)
+        return replace(result_of(outcome, submission), compile_output=build.output)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
