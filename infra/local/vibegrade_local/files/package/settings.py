@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ValidationError
@@ -34,7 +34,7 @@ class _Loader(yaml.SafeLoader):
 class TextLoader(_Loader):
     """Leaves scalars as text for the model to convert, so `name: No` and `name: 007` survive."""
 
-    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {
+    yaml_implicit_resolvers = {  # noqa: RUF012
         None: [("tag:yaml.org,2002:null", re.compile(r"(?:~|null|Null|NULL|)$"))]
     }
 
@@ -43,7 +43,7 @@ class JsonLoader(_Loader):
     """Keeps numbers, and refuses aliases: a few lines of them can stand for gigabytes."""
 
     def fetch_alias(self) -> None:
-        raise _fault("write the value out, or quote a text that starts with *", self.get_mark())  # type: ignore[no-untyped-call]
+        raise _fault("write the value out, or quote a text that starts with *", self.get_mark())
 
 
 def parse_yaml(

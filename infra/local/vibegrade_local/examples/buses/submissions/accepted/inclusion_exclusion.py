@@ -1,7 +1,9 @@
+from __future__ import annotations
+
 from math import gcd
 
 
-def count_rings(intervals, minutes):
+def count_rings(intervals: list[int], minutes: int) -> int:
     # For each set of lines: how often they leave together, and whether to add or subtract that.
     sets = [(1, -1)]
     for interval in intervals:
@@ -9,9 +11,9 @@ def count_rings(intervals, minutes):
     return sum(sign * (minutes // period) for period, sign in sets[1:])
 
 
-def main():
+def main() -> None:
     _, minutes = map(int, input().split())
-    print(count_rings(map(int, input().split()), minutes))
+    print(count_rings(list(map(int, input().split())), minutes))
 
 
 main()

@@ -1,4 +1,7 @@
-def water_level(floors, volume):
+from __future__ import annotations
+
+
+def water_level(floors: list[int], volume: int) -> float:
     wet, total = 0, volume
     for floor in sorted(floors):
         if floor * wet >= total:  # The level, total / wet, does not reach this floor.
@@ -7,9 +10,9 @@ def water_level(floors, volume):
     return total / wet
 
 
-def main():
+def main() -> None:
     _, volume = map(int, input().split())
-    floors = map(int, input().split())
+    floors = list(map(int, input().split()))
     print(f"{water_level(floors, volume):.9f}")
 
 

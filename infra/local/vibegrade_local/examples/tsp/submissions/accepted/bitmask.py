@@ -1,7 +1,9 @@
+from __future__ import annotations
+
 from math import inf
 
 
-def cheapest_round(cost):
+def cheapest_round(cost: list[list[float]]) -> float:
     towns = range(len(cost))
     # best[visited][last] is the cheapest path from town 0 through the set `visited` to `last`.
     best = [[inf] * len(cost) for _ in range(1 << len(cost))]
@@ -17,7 +19,7 @@ def cheapest_round(cost):
     return min(best[-1][last] + cost[last][0] for last in towns)
 
 
-def main():
+def main() -> None:
     cost = [[int(word) or inf for word in input().split()] for _ in range(int(input()))]
     cheapest = cheapest_round(cost)
     print(-1 if cheapest == inf else cheapest)
