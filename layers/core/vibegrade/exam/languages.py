@@ -6,22 +6,85 @@ from dataclasses import dataclass
 from vibegrade.exam.errors import BadInput
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Language:
     name: str
     # Matches a whole spelling, in lower case and without blanks.
     spelling: str
+    # The first one also picks lizard's reader.
     extensions: tuple[str, ...]
+    # Matches a whole name in Judge0's /languages, and captures its version.
+    judge0_name: str
+    empty_program: str
+    # The most that an empty program may cost. Runs get this much on top of a problem's limits.
+    startup_ms: int = 50
+    startup_mb: int = 16
+    # Tried in order until one compiles. Judge0's oldest toolchains must know them all.
+    compiler_options: tuple[str, ...] = ("",)
+    # What the runtime prints when it is refused memory.
+    out_of_memory: tuple[str, ...] = ()
+    # Files in grading/judging/scripts. A compiled language needs no syntax check.
+    syntax_check: str | None = None
+    unit_test_harness: str | None = None
 
 
 LANGUAGES = {
     language.name: language
     for language in (
-        Language("python", r"(?:c?python|pypy|py)(?:3(?:\.?\d+)*)?", (".py", ".py3")),
-        Language("c", r"(?:gnu)?c(?:89|90|99|11|17|18|23)?|gcc", (".c",)),
-        Language("cpp", r"(?:gnu|g|c)\+\+\d*|(?:cpp|cxx|cc)\d*", (".cpp", ".cc", ".cxx", ".c++")),
-        Language("java", r"(?:java|(?:open)?jdk)[\d.]*", (".java",)),
-        Language("javascript", r"(?:javascript|js|node(?:\.?js)?)[\d.]*", (".js", ".cjs")),
+        Language(
+            name="python",
+            spelling=r"(?:c?python|pypy|py)(?:3(?:\.?\d+)*)?",
+            extensions=(".py", ".py3"),
+            judge0_name=r"Python \((3[\d.]*).*\)",
+            empty_program="pass",
+            startup_ms=100,
+            startup_mb=32,
+            out_of_memory=("MemoryError",),
+            syntax_check="syntax_check.py",
+            unit_test_harness="unit_tests.py",
+        ),
+        Language(
+            name="c",
+            spelling=r"(?:gnu)?c(?:89|90|99|11|17|18|23)?|gcc",
+            extensions=(".c",),
+            judge0_name=r"C \(GCC ([\d.]+).*\)",
+            empty_program="int main(void) { return 0; }",
+            # Judge0 puts options before the source, where a linker may drop -lm as not needed.
+            compiler_options=("-O2 -std=gnu17 -Wl,--no-as-needed -lm",),
+        ),
+        Language(
+            name="cpp",
+            spelling=r"(?:gnu|g|c)\+\+\d*|(?:cpp|cxx|cc)\d*",
+            extensions=(".cpp", ".cc", ".cxx", ".c++"),
+            judge0_name=r"C\+\+ \(GCC ([\d.]+).*\)",
+            empty_program="int main() { return 0; }",
+            # C++20 breaks some valid C++17, so it comes second. GCC 9 knows it only as 2a.
+            compiler_options=("-O2 -std=gnu++17", "-O2 -std=gnu++2a"),
+            out_of_memory=("std::bad_alloc",),
+        ),
+        Language(
+            name="java",
+            spelling=r"(?:java|(?:open)?jdk)[\d.]*",
+            extensions=(".java",),
+            judge0_name=r"Java \((?:Open)?JDK ([\d.]+).*\)",
+            empty_program="class Empty { public static void main(String[] args) {} }",
+            startup_ms=500,
+            startup_mb=96,
+            compiler_options=("-encoding UTF-8",),
+            out_of_memory=("java.lang.OutOfMemoryError",),
+        ),
+        Language(
+            name="javascript",
+            spelling=r"(?:javascript|js|node(?:\.?js)?)[\d.]*",
+            extensions=(".js", ".cjs"),
+            judge0_name=r"JavaScript \(Node\.js ([\d.]+).*\)",
+            empty_program=";",
+            startup_ms=250,
+            startup_mb=64,
+            out_of_memory=("out of memory", "Array buffer allocation failed"),
+            syntax_check="syntax_check.js",
+            unit_test_harness="unit_tests.js",
+        ),
     )
 }
 
