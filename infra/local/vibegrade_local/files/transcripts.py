@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import AfterValidator, Field, ValidationError, field_validator
 from pydantic_core import from_json
 
 from vibegrade.exam.base import explain, now
-from vibegrade.exam.checker_json import Text
+from vibegrade.exam.checker_json import clean
 from vibegrade.exam.errors import BadInput
 from vibegrade.exam.lenient import Lenient, fold
 from vibegrade.exam.limits import (
@@ -26,7 +26,7 @@ _ROLES = {
 }
 _REASONS: dict[str, BlockReason] = {fold(reason): reason for reason in get_args(BlockReason)}
 # The length constraint makes pydantic refuse half of a surrogate pair, which cannot be stored.
-_Storable = Annotated[Text, Field(min_length=0)]
+_Storable = Annotated[str, Field(min_length=0), AfterValidator(clean)]
 
 
 class _Meta(Lenient):
@@ -36,8 +36,6 @@ class _Meta(Lenient):
 
 
 class _Message(Lenient):
-    unread = ("context", "comment", "model", "mode")
-
     role: Literal["candidate", "tutor", "system"]
     content: _Storable
     code: _Storable | None = None

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictFloat, field_validator
 
@@ -82,20 +82,14 @@ Tolerance = Annotated[float, Field(ge=0)]
 
 
 class CaseJson(Lenient):
-    unread = ("description", "explanation")
+    unread = ("description", "explanation", "name")
+    slips: ClassVar = {"input": ".*"}
 
     id: str | None = None
     group: AnyCaseGroup = "PRIVATE"
     weight: float = Field(default=1, gt=0)
     input: Text | Blob = ""
     expected_output: Annotated[Text | Blob | StrictFloat | None, BeforeValidator(_digits)] = None
-
-    @classmethod
-    def _refuse_slips(cls, unknown: Iterable[str], given: Iterable[str]) -> None:
-        super()._refuse_slips(unknown, given)
-        if "input" not in given:
-            for key in unknown:
-                raise ValueError(f"it has {key!r} but no 'input'; write \"\" for no input")
 
     def to_case(self, position: int, checker_type: CheckerType) -> Case:
         name = str(position) if self.id is None else self.id
@@ -117,11 +111,15 @@ class CaseJson(Lenient):
 
 
 class LimitsJson(Lenient):
+    slips: ClassVar = {"timeMs": "time.*", "memoryMb": "mem.*"}
+
     timeMs: int = Field(default=2000, gt=0)
     memoryMb: int = Field(default=512, gt=0)
 
 
 class RestrictionsJson(Lenient):
+    slips: ClassVar = {"allowedLangs": ".*lang.*", "forbiddenApis": "forbid.*"}
+
     allowedLangs: tuple[str, ...] = ()
     forbiddenApis: tuple[str, ...] = ()
 
@@ -146,6 +144,12 @@ class ValidatorJson(Lenient):
 
 
 class CheckerJson(Lenient):
+    slips: ClassVar = {
+        "test_cases": "tests|cases",
+        "tolerance": "eps|epsilon",
+        "limits": "(time|memory)limit.*",
+    }
+
     type: CheckerType = "equality"
     case_sensitive: bool = True
     space_sensitive: bool = False

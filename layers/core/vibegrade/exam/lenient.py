@@ -24,6 +24,8 @@ class Lenient(Value):
 
     # Keys of the format that only look like slips.
     unread: ClassVar[tuple[str, ...]] = ()
+    # By field, a pattern for the slips that likeness of spelling does not find.
+    slips: ClassVar[dict[str, str]] = {}
 
     @model_validator(mode="before")
     @classmethod
@@ -55,5 +57,7 @@ class Lenient(Value):
             if isinstance(section, type) and issubclass(section, Lenient):
                 absent |= {fold(inner): f"{name}.{inner}" for inner in section.model_fields}
         for key in unknown:
-            for meant in difflib.get_close_matches(fold(key), absent, n=1, cutoff=0.8):
-                raise ValueError(f"unknown key {key!r}; did you mean {absent[meant]!r}?")
+            alike = difflib.get_close_matches(fold(key), absent, n=1, cutoff=0.8)
+            alike += [fold(name) for name in cls.slips if re.fullmatch(cls.slips[name], fold(key))]
+            if meant := next((absent[name] for name in alike if name in absent), None):
+                raise ValueError(f"unknown key {key!r} and no {meant!r}: is it misspelt?")

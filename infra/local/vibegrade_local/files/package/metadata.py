@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -27,7 +27,7 @@ class _Multipliers(Lenient):
 
 
 class _Limits(Lenient):
-    unread = ("time_safety_margin",)
+    slips: ClassVar = {"time_limit": "time(out|ms|limit.*)?", "memory": "mem.*"}
 
     time_limit: _Positive | None = None
     time_multiplier: _Positive | None = None
@@ -50,8 +50,6 @@ class Timing(Value):
 
 
 class Metadata(Lenient):
-    unread = ("contest", "validator")
-
     problem_format_version: str = "legacy"
     type: Words = ()
     name: str | dict[str, str] = ""
