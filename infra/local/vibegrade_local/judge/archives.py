@@ -23,9 +23,10 @@ def check(archive: bytes) -> None:
         raise ValueError(f"holds more than {_MAX_ENTRIES} files")
     if sum(entry.file_size for entry in entries) > MAX_EXTRACT_KB * 1024:
         raise ValueError(f"unpacks to more than {MAX_EXTRACT_KB} KB")
-    paths = {_safe_path(entry): entry for entry in entries}
-    folders = {parent for path in paths for parent in path.parents}
-    if any(path in folders and not entry.is_dir() for path, entry in paths.items()):
+    files = {_safe_path(entry) for entry in entries if not entry.filename.endswith("/")}
+    folders = {_safe_path(entry) for entry in entries if entry.filename.endswith("/")}
+    folders |= {parent for path in files | folders for parent in (path.parent, *path.parents)}
+    if files & folders:
         raise ValueError("uses one name for a file and a folder")
 
 

@@ -1,6 +1,8 @@
 """Compile a source once, however many tests it has and however they arrive."""
 
 import hashlib
+import math
+import time
 from collections import OrderedDict
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -12,8 +14,10 @@ from vibegrade_local.judge.submissions import Submission
 
 _LIMITS = Limits(30, 90, memory_kb=1024 * 1024, stack_kb=64 * 1024, file_kb=64 * 1024, tasks=120)
 _LONGEST_OUTPUT = 64 * 1024
+_STALLED_SECONDS = 10
 _STOPPED = {
-    Excess.CPU: b"Compilation time limit exceeded.",
+    Excess.CPU: b"Compilation CPU limit exceeded.",
+    # Judge0's words, which clients take as a reason to try again.
     Excess.WALL: b"Compilation time limit exceeded.",
     Excess.MEMORY: b"Compilation memory limit exceeded.",
     Excess.OUTPUT: b"Compilation output limit exceeded.",
@@ -26,6 +30,7 @@ class Build:
     succeeded: bool
     output: bytes
     files: Files
+    good_until: float = math.inf
 
     @property
     def size(self) -> int:
@@ -55,7 +60,7 @@ class Builds:
         key = hashlib.sha256(repr((run.command, digests)).encode()).digest()
         ours: Future[Build] = Future()
         with self._lock:
-            if key in self._finished:
+            if key in self._finished and time.monotonic() < self._finished[key].good_until:
                 self._finished.move_to_end(key)
                 return self._finished[key]
             future = self._underway.setdefault(key, ours)
@@ -71,7 +76,10 @@ class Builds:
         outcome = self._runner.run(run)
         output = (outcome.stdout + outcome.stderr)[:_LONGEST_OUTPUT]
         if outcome.excess:
-            return Build(False, _STOPPED[outcome.excess] + b"\n" + output, {})
+            # A busy machine can cause a wall-clock timeout, so that one is soon forgotten.
+            seconds = _STALLED_SECONDS if outcome.excess is Excess.WALL else math.inf
+            output = _STOPPED[outcome.excess] + b"\n" + output
+            return Build(False, output, {}, good_until=time.monotonic() + seconds)
         return Build(outcome.exit_code == 0, output, outcome.made)
 
     def _keep(self, key: bytes, build: Build) -> Build:

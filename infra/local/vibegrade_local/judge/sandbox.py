@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
 from threading import Lock
+from typing import BinaryIO
 
 from vibegrade.exam.errors import Misconfigured, Unavailable
 from vibegrade_local.judge.runs import Limits, Outcome, Run
@@ -46,10 +47,7 @@ class Runner:
 
     def run(self, run: Run, stdin: bytes = b"") -> Outcome:
         with ExitStack() as stack:
-            streams = [stack.enter_context(TemporaryFile()) for _ in range(3)]
-            for stream in streams:
-                # They have no names. This lets another user open them as /dev/stdin and so on.
-                os.fchmod(stream.fileno(), 0o666)
+            streams = [stack.enter_context(_nameless_file()) for _ in range(3)]
             streams[0].write(stdin)
             streams[0].seek(0)
             outcome = self._ask(run, [stream.fileno() for stream in streams])
@@ -120,6 +118,13 @@ class _Supervisor:
                     self._socket.shutdown(socket.SHUT_RDWR)
                 self._last_words = self._process.communicate()[1].strip().rpartition("\n")[2]
                 self._socket.close()
+
+
+def _nameless_file() -> BinaryIO:
+    if sys.platform == "linux":
+        # In memory, where a program cannot reserve disk space through it.
+        return open(os.memfd_create("stream"), "w+b")
+    return TemporaryFile()
 
 
 def _head(descriptor: int, kilobytes: int) -> bytes:

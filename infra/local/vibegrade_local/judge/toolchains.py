@@ -4,6 +4,7 @@ import os
 import re
 import site
 import sys
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +29,8 @@ _JVM = "-XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=2"
 _RUNTIME_MB = 56
 _LARGEST_JVM_STACK_KB = 1024 * 1024
 _SYSTEM = Path("/usr")
+# It holds the example problems, with their answers.
+_OUR_PACKAGE = Path(__file__).parent.parent
 
 
 @dataclass(frozen=True)
@@ -113,17 +116,16 @@ def _own_python(language: Language) -> Toolchain:
     """The interpreter that runs us: it is sure to be there, and is no version manager's shim."""
     tool = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     prefix = Path(sys.base_prefix).resolve()
-    # Judge0 has only the standard library, and our own package holds the examples' answers.
-    packages = (Path(each).resolve() for each in site.getsitepackages([str(prefix)]))
-    hidden = {str(each) for each in packages if each.is_dir() and each.is_relative_to(prefix)}
-    return Toolchain(language, tool, _view(tool, prefix, hidden))
+    # As on Judge0, a program has the standard library and no more.
+    packages = [Path(each).resolve() for each in site.getsitepackages([str(prefix)])]
+    return Toolchain(language, tool, _view(tool, prefix, packages))
 
 
 def _on_path(language: Language) -> Toolchain | None:
     for folder in os.get_exec_path():
         tool = Path(folder, language.tool).resolve()
         if os.access(tool, os.X_OK) and tool.is_file() and not _is_wrapper(tool):
-            return Toolchain(language, tool, _view(tool, tool.parent.parent, set()))
+            return Toolchain(language, tool, _view(tool, tool.parent.parent))
     return None
 
 
@@ -133,7 +135,7 @@ def _is_wrapper(tool: Path) -> bool:
         return file.read(2) == b"#!" or tool.name in {"ccache", "mise", "snap", "volta-shim"}
 
 
-def _view(tool: Path, prefix: Path, hidden: set[str]) -> View:
+def _view(tool: Path, prefix: Path, packages: Collection[Path] = ()) -> View:
     if prefix.is_relative_to(_SYSTEM):
         shown = []
     elif tool.parent.name != "bin" or (Path.home() / ".local").is_relative_to(prefix):
@@ -141,4 +143,12 @@ def _view(tool: Path, prefix: Path, hidden: set[str]) -> View:
         shown = [path for path in (tool, prefix / "lib") if path.exists()]
     else:
         shown = [prefix]
-    return View(tuple(map(str, shown)), tuple(sorted(hidden)))
+    # Container images often keep the application, and so its data, in /usr/src.
+    private = {*packages, _OUR_PACKAGE.resolve(), _SYSTEM / "src"}
+    hidden = {path for path in private if path.is_dir() and _is_inside(path, [_SYSTEM, *shown])}
+    outermost = (path for path in hidden if not _is_inside(path, hidden))
+    return View(tuple(map(str, shown)), tuple(sorted(map(str, outermost))))
+
+
+def _is_inside(path: Path, folders: Collection[Path]) -> bool:
+    return any(parent in folders for parent in path.parents)

@@ -37,7 +37,8 @@ class Workers:
         """The toolchains by name. One that does not start where programs run is left out."""
         with self._lock:
             if self._offered is None:
-                named = ((self._probe(each), each) for each in self._toolchains)
+                names = self._threads.map(self._probe, self._toolchains)
+                named = zip(names, self._toolchains, strict=True)
                 self._offered = {name: toolchain for name, toolchain in named if name}
             return self._offered
 

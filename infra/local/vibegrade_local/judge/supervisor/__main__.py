@@ -15,7 +15,7 @@ def serve(bwrap: str | None = None, *needed_paths: str) -> None:
     server = socket.socket(fileno=sys.stdin.fileno())
     requests = server.makefile("rb")
     if bwrap and os.geteuid() == 0:
-        give_up_root(needed_paths)
+        give_up_root({bwrap, *needed_paths})
     adopt_orphans()
     watcher = Watcher(server, bwrap)
     while streams := socket.recv_fds(server, 1, 3)[1]:

@@ -19,7 +19,9 @@ from vibegrade_local.judge.supervisor.seccomp import compiled_filter
 _ISOLATION = (
     *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"),
     *("--die-with-parent", "--new-session", "--hostname", "sandbox"),
-    *("--proc", "/proc", "--dev", "/dev"),
+    # Process 1 keeps the run's account, so the program must not reach its memory.
+    *("--proc", "/proc", "--tmpfs", "/proc/1", "--remount-ro", "/proc/1"),
+    *("--dev", "/dev"),
     # Reads as zeros too, but cannot be mapped as shared memory, which would escape the meter.
     *("--dev-bind", "/dev/full", "/dev/zero"),
 )
@@ -46,6 +48,10 @@ class Cell(ABC):
 
     @abstractmethod
     def processes(self) -> list[Process]: ...
+
+    def reaped_seconds(self) -> float:
+        """The time of the processes that have ended without a parent among `processes`."""
+        return 0
 
     def stored_kb(self) -> int:
         """The memory that the run's files take."""
@@ -92,6 +98,10 @@ class Sandboxed(Cell):
 
     def processes(self) -> list[Process]:
         return processes.listed_in(self._proc)
+
+    def reaped_seconds(self) -> float:
+        init = processes.read(Path(f"/proc/{self.leader}"))
+        return init.reaped_seconds if init else 0
 
     def stored_kb(self) -> int:
         return sum(

@@ -24,11 +24,13 @@ class Meter:
         self._started = time.monotonic()
 
     def sample(self) -> None:
+        # Read first, so that a process which ends meanwhile is not counted twice.
+        reaped_seconds = self._cell.reaped_seconds()
         processes = self._cell.processes()
-        programs = [each for each in processes if each.parent and not each.ended]
+        programs = [each for each in processes if not each.ended]
         self.stop_clock()
         self.tasks = sum(each.threads for each in programs)
-        self.cpu_seconds = max(self.cpu_seconds, self._cpu(processes) - self._setup_seconds)
+        self.cpu_seconds = max(self.cpu_seconds, self._cpu(processes, reaped_seconds))
         stored_kb = max(self._cell.stored_kb() - self._given_kb, 0)
         self.memory_kb = max(self.memory_kb, self._memory(programs) + stored_kb)
 
@@ -41,15 +43,15 @@ class Meter:
         self.cpu_seconds = max(self.cpu_seconds, seconds)
         self.memory_kb = max(self.memory_kb, peak_kb)
 
-    def _cpu(self, processes: list[Process]) -> float:
+    def _cpu(self, processes: list[Process], reaped_seconds: float) -> float:
         # The kernel forgets the children of a program that ignores SIGCHLD, so we remember them.
         # One that is caught working counts for a tick, or many brief ones would count for nothing.
         for each in processes:
-            least = TICK_SECONDS if each.state == "R" and len(processes) > 2 else 0
+            least = TICK_SECONDS if each.state == "R" and len(processes) > 1 else 0
             known = self._seconds_by_pid.get(each.pid, 0)
             self._seconds_by_pid[each.pid] = max(each.own_seconds, least, known)
         on_the_books = sum(each.own_seconds + each.reaped_seconds for each in processes)
-        return max(on_the_books, sum(self._seconds_by_pid.values()))
+        return max(reaped_seconds + on_the_books, sum(self._seconds_by_pid.values()))
 
     def _memory(self, programs: list[Process]) -> int:
         shared_kb = sum(each.share_kb() for each in programs) if len(programs) > 1 else 0

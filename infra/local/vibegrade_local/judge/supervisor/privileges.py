@@ -18,7 +18,7 @@ def adopt_orphans() -> None:
         _call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def give_up_root(needed_paths: tuple[str, ...]) -> None:
+def give_up_root(needed_paths: set[str]) -> None:
     """Become nobody, since the kernel does not hold root to a limit on processes."""
     os.umask(0o022)
     behind_doors = [path for path in map(Path, sorted(needed_paths)) if _closed_parent(path)]

@@ -45,12 +45,8 @@ class Process:
 
 
 def listed_in(proc: Path) -> list[Process]:
-    found = []
-    for folder in proc.iterdir():
-        if folder.name.isdigit():
-            with suppress(OSError, IndexError):  # It has just ended.
-                found.append(_read(folder))
-    return found
+    folders = [folder for folder in proc.iterdir() if folder.name.isdigit()]
+    return [process for process in map(read, folders) if process]
 
 
 def descendants() -> list[Process]:
@@ -70,9 +66,13 @@ def kill_descendants() -> None:
                 os.kill(process.pid, signal.SIGKILL)
 
 
-def _read(folder: Path) -> Process:
-    # The name comes before the last ")". A program chooses its name, so nothing there is trusted.
-    fields = (folder / "stat").read_bytes().rpartition(b")")[2].split()
+def read(folder: Path) -> Process | None:
+    """None if the process has just ended."""
+    try:
+        # A program chooses its own name, which comes before the last ")" and may hold anything.
+        fields = (folder / "stat").read_bytes().rpartition(b")")[2].split()
+    except OSError:
+        return None
     return Process(
         pid=int(folder.name),
         parent=int(fields[1]),
