@@ -1,0 +1,149 @@
+"""Proves a problem before an exam, by running its authors' solutions."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.errors import Misconfigured, Ungradable
+from vibegrade.exam.problems import Problem
+from vibegrade.grading.judging.results import Judgement, Verdict
+from vibegrade_local.bench import Bench
+from vibegrade_local.files.package.reader import Package
+from vibegrade_local.files.package.submissions import Submission
+
+# What accepted solutions may take while the limit is unknown: the most that a stock Judge0 allows.
+_TRIAL_MS = 15_000
+
+
+class Trial(Value):
+    """How one of the authors' solutions fared. `ok` means that it got its expected verdicts."""
+
+    name: str
+    expected: str
+    status: Literal["ok", "failed", "skipped"]
+    verdict: Verdict | None = None
+    # Of the slowest test, less the language's start-up.
+    time_ms: int | None = None
+    detail: str | None = None
+
+
+class Proof(Value):
+    title: str
+    sound: bool
+    tests: int
+    time_limit_ms: int
+    time_limit_source: Literal["stated", "derived", "default"]
+    solutions: tuple[Trial, ...]
+    faults: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def with_time_limit(package: Package, bench: Bench) -> Problem:
+    """The problem under its stated limit, or else the one derived from its accepted solutions.
+
+    With none that passes, it keeps the default limit.
+    """
+    limit_ms = _derived_limit(package, _timing_trials(package, bench).values(), bench)
+    return limited(package.problem, limit_ms) if limit_ms else package.problem
+
+
+def limited(problem: Problem, time_ms: int) -> Problem:
+    limits = problem.limits.model_copy(update={"time_ms": time_ms})
+    return problem.model_copy(update={"limits": limits})
+
+
+def prove(package: Package, bench: Bench) -> Proof:
+    timed = _timing_trials(package, bench)
+    derived_ms = _derived_limit(package, timed.values(), bench)
+    problem = limited(package.problem, derived_ms) if derived_ms else package.problem
+    trials = [timed.get(each.name) or _try(each, problem, bench) for each in package.submissions]
+    accepted = [
+        trial for trial, each in zip(trials, package.submissions, strict=True) if each.is_accepted
+    ]
+    faults = [f"{trial.name}: {trial.detail}" for trial in trials if trial.status == "failed"]
+    if not problem.cases:
+        faults = ["The problem has no tests."]
+    elif all(trial.status == "skipped" for trial in accepted):
+        faults.append("No accepted solution could be run, so nothing confirms the answers.")
+    unstated: Literal["derived", "default"] = "derived" if derived_ms else "default"
+    return Proof(
+        title=problem.title,
+        sound=not faults,
+        tests=len(problem.cases),
+        time_limit_ms=problem.limits.time_ms,
+        time_limit_source="stated" if package.timing.stated_ms else unstated,
+        solutions=tuple(trials),
+        faults=tuple(faults),
+        warnings=_warnings(problem, accepted, package.timing.multiplier, bench),
+    )
+
+
+def _timing_trials(package: Package, bench: Bench) -> dict[str, Trial]:
+    if package.timing.stated_ms:
+        return {}
+    unhurried = limited(package.problem, _TRIAL_MS)
+    return {
+        each.name: _try(each, unhurried, bench)
+        for each in package.submissions
+        if each.is_accepted and each.use_for_time_limit
+    }
+
+
+def _derived_limit(package: Package, trials: Iterable[Trial], bench: Bench) -> int | None:
+    times = [trial.time_ms or 0 for trial in trials if trial.status == "ok"]
+    if not times:
+        return None
+    return min(package.timing.limit_for(max(times)), bench.runner.capacity().time_ms)
+
+
+def _try(submission: Submission, problem: Problem, bench: Bench) -> Trial:
+    expected = "; ".join(map(str, submission.rules))
+    trial = Trial(name=submission.name, expected=expected, status="skipped")
+    program, allowed = submission.program, problem.allowed_languages
+    if not program:
+        return trial.model_copy(update={"detail": submission.skipped})
+    if allowed and program.language not in allowed:
+        return trial.model_copy(update={"detail": f"the problem does not allow {program.language}"})
+    try:
+        judgement = bench.judge(problem, program, submission.name)
+    except Misconfigured as error:  # The judge lacks this language.
+        return trial.model_copy(update={"detail": str(error)})
+    except Ungradable as error:
+        return trial.model_copy(update={"status": "failed", "detail": str(error)})
+    holds = all(rule.holds(judgement.cases) for rule in submission.rules)
+    slowest = max(case.time_ms or 0 for case in judgement.cases)
+    return Trial(
+        name=submission.name,
+        expected=expected,
+        status="ok" if holds else "failed",
+        verdict=judgement.verdict,
+        time_ms=None if judgement.rejection else max(0, slowest - judgement.baseline.time_ms),
+        detail=None if holds else f"expected {expected}, but {_account(judgement)}",
+    )
+
+
+def _account(judgement: Judgement) -> str:
+    if judgement.rejection:
+        return f"no test ran: {judgement.rejection}"
+    failed = [case for case in judgement.cases if case.verdict != "AC"]
+    if not failed:
+        return "it passed every test."
+    first_of_each = {case.verdict: case.name for case in reversed(failed)}
+    got = ", ".join(f"{verdict} on {name}" for verdict, name in first_of_each.items())
+    return f"it got {got}. {failed[0].diagnostic or ''}".strip()
+
+
+def _warnings(
+    problem: Problem, accepted: Iterable[Trial], multiplier: float, bench: Bench
+) -> tuple[str, ...]:
+    limit_ms, most_ms = problem.limits.time_ms, bench.runner.capacity().time_ms
+    warnings = [
+        f"{trial.name} takes {trial.time_ms:,} ms: the limit is under {multiplier:g} times that."
+        for trial in accepted
+        if trial.status == "ok" and trial.time_ms and trial.time_ms * multiplier > limit_ms
+    ]
+    if limit_ms > most_ms:
+        warnings.append(f"This judge lowers the time limit to {most_ms:,} ms.")
+    if not problem.statement.strip():
+        warnings.append("There is no statement in Markdown or LaTeX for the tutor to read.")
+    return tuple(warnings)

@@ -1,0 +1,115 @@
+"""`vibegrade judge` and `vibegrade problem check`, run as a user runs them."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.problem_data import DOUBLING, write_folder
+from vibegrade_local.bench import open_bench
+from vibegrade_local.examples import bundled_problems
+from vibegrade_local.files.problems import read_package
+from vibegrade_local.proving import prove, with_time_limit
+
+RIGHT = "print(2 * int(input()))"
+SAMPLE_ONLY = "print(4)"
+BURNS_300_MS = f"import time\nwhile time.process_time() < 0.3: pass\n{RIGHT}"
+ANY_EVEN_NUMBER = {
+    "problem.yaml": "validation: custom\nvalidator_flags: 2",
+    "output_validators/even/codes.py": "RIGHT, WRONG = 42, 43",
+    "output_validators/even/main.py": "import sys, codes\n"
+    "sys.exit(codes.WRONG if int(input()) % int(sys.argv[4]) else codes.RIGHT)",
+}
+
+
+@pytest.fixture(autouse=True)
+def _local_judge(monkeypatch):
+    monkeypatch.delenv("JUDGE0_API_URL", raising=False)
+
+
+@pytest.fixture
+def vibegrade(tmp_path):
+    def run(*arguments, files):
+        write_folder(tmp_path, DOUBLING | files)
+        command = [Path(sys.executable).with_name("vibegrade"), *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+
+    return run
+
+
+@pytest.fixture
+def bench():
+    with open_bench(no_sandbox=False, show=print) as opened:
+        yield opened
+
+
+def test_judge_runs_every_test_and_exits_0_whatever_the_verdict(vibegrade):
+    done = vibegrade("judge", ".", "a.py", "--json", files={"a.py": SAMPLE_ONLY})
+    result = json.loads(done.stdout)
+    assert (done.returncode, result["verdict"]) == (0, "WA")
+    assert [case["verdict"] for case in result["cases"]] == ["AC", "WA"]
+    assert "no time limit" in done.stderr
+
+
+def test_judge_takes_a_time_limit_and_a_language(vibegrade):
+    options = ("--time-limit", "0.05", "--language", "python3")
+    done = vibegrade("judge", ".", "a.txt", *options, files={"a.txt": BURNS_300_MS})
+    assert done.stdout.endswith("TLE: 0 of 2 tests passed\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [((".", "a.py", "--time-limit", "nan"), "seconds"), (("p.json", "a.py"), "no tests")],
+)
+def test_judge_exits_2_on_bad_input(vibegrade, arguments, named):
+    done = vibegrade("judge", *arguments, files={"a.py": RIGHT, "p.json": '{"title": "T"}'})
+    assert (done.returncode, done.stdout) == (2, "")
+    assert named in done.stderr
+
+
+def test_judge_does_not_load_the_stack():
+    heavy = {"moto", "boto3", "fastapi", "sqlalchemy"}
+    script = "import sys, vibegrade_local.cli.main, vibegrade_local.cli.judge; print(*sys.modules)"
+    assert not heavy & set(
+        subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    )
+
+
+def test_check_reports_and_exits_2_when_a_wrong_solution_passes(vibegrade):
+    solutions = {"accepted/a.py": RIGHT, "accepted/b.kt": "x", "wrong_answer/c.py": RIGHT}
+    files = {f"submissions/{name}": code for name, code in solutions.items()}
+    done = vibegrade("problem", "check", ".", files=files)
+    assert done.returncode == 2
+    assert "Skipped accepted/b.kt: its language is not supported" in done.stdout
+    assert "Fault: wrong_answer/c.py" in done.stdout
+
+
+def test_check_exits_0_on_a_sound_problem_with_its_own_validator(vibegrade):
+    files = {"submissions/accepted/a.py": "print(8)", "submissions/wrong_answer/b.py": "print(7)"}
+    done = vibegrade("problem", "check", ".", "--json", files=ANY_EVEN_NUMBER | files)
+    proof = json.loads(done.stdout)
+    assert (done.returncode, proof["sound"], proof["time_limit_source"]) == (0, True, "derived")
+    assert [trial["verdict"] for trial in proof["solutions"]] == ["AC", "WA"]
+
+
+def test_a_missing_limit_follows_the_slowest_accepted_solution(tmp_path, bench):
+    files = {
+        "problem.yaml": "limits: {time_multiplier: 20}",
+        "submissions/accepted/quick.py": RIGHT,
+        "submissions/accepted/slow.py": BURNS_300_MS,
+    }
+    package = read_package(write_folder(tmp_path, DOUBLING | files))
+    assert with_time_limit(package, bench).limits.time_ms >= 4000
+
+
+def test_a_problem_that_nothing_confirms_is_not_sound(tmp_path, bench):
+    assert not prove(read_package(write_folder(tmp_path, DOUBLING)), bench).sound
+
+
+@pytest.mark.parametrize("name", bundled_problems())
+def test_a_bundled_problems_solutions_get_their_verdicts(name, bench):
+    proof = prove(read_package(bundled_problems()[name]), bench)
+    assert proof.faults == ()
+    assert [trial.verdict for trial in proof.solutions] == ["AC", "TLE", "WA"]
