@@ -55,6 +55,10 @@ def main(rounds=5):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_problem(folder)
+        # An installed package has its bytecode; a checkout may be set never to write any.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
+        timed([*judge[:2], "--help"], folder)
         for header in HEADERS:
             (folder / "sum.cpp").write_text(f"#include <{header}>\n{PROGRAM}")
             pairs = [

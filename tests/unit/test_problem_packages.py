@@ -259,6 +259,31 @@ def test_a_folder_means_what_its_format_says(package, metadata, folder, listed, 
     assert all(rule.holds(cases) for rule in submission.rules) is holds
 
 
+def test_a_domjudge_tag_replaces_the_folders_rule(package):
+    code = "# @EXPECTED_RESULTS@: CORRECT, TIMELIMIT\n"
+    [submission] = package({"submissions/accepted/a.py": code}).submissions
+    assert [rule.permitted for rule in submission.rules] == [("AC", "TLE")]
+    assert not submission.is_accepted
+
+
+def test_no_key_of_the_formats_is_taken_for_a_slip(package):
+    def section(keys, indent=""):
+        return "".join(f"{indent}{key}: 1\n" for key in keys.split())
+
+    top = "uuid version credits author source source_url license rights_owner embargo_until"
+    limits = "output code compilation_time compilation_memory validation_time validation_memory"
+    group = (
+        "on_reject grading grader_flags input_validator input_validator_flags output_validator "
+        "accept_score reject_score range max_score score_aggregation require_pass full_feedback "
+        "input_validator_args static_validator_args input_visualizer_args output_visualizer_args "
+        "hint description"
+    )
+    metadata = section(f"{top} keywords allow_file_writing scoring grading") + "limits:\n"
+    metadata += section(f"{limits} validation_output time_safety_margin", "  ")
+    metadata += "  time_multipliers: {time_limit_to_tle: 2}"
+    assert package({"problem.yaml": metadata, "data/testdata.yaml": section(group)}).problem.cases
+
+
 @given(problems, st.sampled_from(["package", "package.zip"]))
 def test_an_export_reads_back_as_the_same_problem(problem, name):
     with tempfile.TemporaryDirectory() as folder:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Self
 
-from pydantic import Field, StringConstraints, ValidationError, field_validator
+from pydantic import AfterValidator, Field, ValidationError, field_validator
 from pydantic_core import from_json
 
 from vibegrade.exam.base import Value, explain
@@ -14,7 +14,14 @@ from vibegrade.exam.policy import Overrides, resolve_policy
 from vibegrade.exam.problems import Blob, Pattern, Problem, ValidatorChecker
 from vibegrade.exam.text import Locale, locale_of
 
-_Words = Annotated[str, StringConstraints(pattern=r"\S")]
+
+def _require_words(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be blank")
+    return text
+
+
+_Words = Annotated[str, AfterValidator(_require_words)]
 Hint = _Words | Annotated[dict[Locale, _Words], Field(min_length=1)]
 
 

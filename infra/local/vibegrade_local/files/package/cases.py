@@ -22,10 +22,12 @@ class _Settings(Lenient):
     """A group's `testdata.yaml` or `test_group.yaml`, or one test's own YAML file."""
 
     unread = (
+        "input_validator",
         "input_validator_args",
         "input_validator_flags",
         "output_validator",
         "output_visualizer_args",
+        "static_validator_args",
     )
 
     output_validator_args: Words | None = None

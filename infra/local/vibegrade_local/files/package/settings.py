@@ -56,7 +56,8 @@ def parse_yaml(
         raise BadInput(f"{path}: {explain(error)}") from error
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise BadInput(f"{path}{line}: not valid YAML ({error.problem}).") from error
+        unseen = " It holds no-break spaces, which YAML takes as letters." if "\xa0" in text else ""
+        raise BadInput(f"{path}{line}: not valid YAML ({error.problem}).{unseen}") from error
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise BadInput(f"{path}: not valid YAML ({error}).") from error
 

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, RootModel
 
 from vibegrade.exam.base import Value
 from vibegrade.exam.errors import BadInput
+from vibegrade.exam.lenient import fold
 from vibegrade.exam.limits import require_code_fits
 from vibegrade.exam.problems import Program
 from vibegrade.grading.judging.results import CaseResult, Verdict
@@ -27,6 +28,18 @@ _OUTCOMES: dict[Verdict, set[Outcome]] = {
     "MLE": {"RTE"},
     "OLE": {"WA", "RTE"},
     "CE": set(),
+}
+
+_DOMJUDGE_OUTCOMES: dict[str, Outcome] = {
+    "correct": "AC",
+    "accepted": "AC",
+    "wronganswer": "WA",
+    "nooutput": "WA",
+    "outputlimit": "WA",
+    "timelimit": "TLE",
+    "timelimitexceeded": "TLE",
+    "runerror": "RTE",
+    "runtimeerror": "RTE",
 }
 
 
@@ -149,7 +162,7 @@ def _submission(
         return Submission(name=name, rules=rules, skipped=str(error))
     return Submission(
         name=name,
-        rules=rules,
+        rules=_tagged_rules(program.code) or rules,
         program=program,
         is_model=any(entry.model_solution for entry in entries.values()),
         use_for_time_limit=all(e.use_for_time_limit.lower() != "false" for e in entries.values()),
@@ -169,6 +182,17 @@ def _rules(
             for_some_tests.append(Rule(tests=tests).model_copy(update=verdicts.stated()))
     rules = [*by_glob.values(), *for_some_tests]
     return tuple(rule for rule in rules if rule != Rule(tests=rule.tests))
+
+
+def _tagged_rules(code: str) -> tuple[Rule, ...]:
+    """DOMjudge lets a solution list its own verdicts, as for one that is close to the limit."""
+    tag = re.search(r"@EXPECTED_RESULTS@:([\w ,-]+)", code)
+    words = map(fold, tag[1].split(",")) if tag else ()
+    listed = tuple(dict.fromkeys(filter(None, map(_DOMJUDGE_OUTCOMES.get, words))))
+    if not listed:
+        return ()
+    permitted: tuple[Outcome, ...] = tuple(each for each in _ANY if each in ("AC", *listed))
+    return (Rule(permitted=permitted, required=listed, first_failure_suffices=True),)
 
 
 def _matches(glob: str, path: str) -> bool:
