@@ -15,7 +15,7 @@ import json
 import threading
 import uuid
 import zipfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -246,6 +246,11 @@ def _encoded(text, cap):
 
 def _handler_for(handle):
     class Handler(BaseHTTPRequestHandler):
+        def handle(self):
+            # The client hangs up on a reply that is too large.
+            with suppress(ConnectionError):
+                super().handle()
+
         def answer(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             request = httpx.Request(

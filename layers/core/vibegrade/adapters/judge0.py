@@ -1,80 +1,21 @@
 """The Judge0 client, for a self-hosted Judge0 and for RapidAPI's."""
 
-import base64
-import io
 import re
 import shlex
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
-from pydantic import Base64Bytes, BaseModel, ConfigDict, TypeAdapter, ValidationError
 
+from vibegrade.adapters import judge0_wire as wire
 from vibegrade.exam.errors import Misconfigured, Throttled, Unavailable, Ungradable
 from vibegrade.exam.languages import LANGUAGES
 from vibegrade.grading.judging.runner import Capacity, Outcome, Run
 
-_T = TypeVar("_T")
-
 _TIMEOUT = httpx.Timeout(30, connect=5)
 _PROBE_SECONDS = 3
 _BATCH_REPLY_BYTES = 8 * 2**20
-_FIELDS = "status,time,memory,exit_code,exit_signal,stdout,stderr,compile_output"
-_QUEUED, _RUNNING, _ACCEPTED, _WRONG, _TIMED_OUT, _NOT_COMPILED = range(1, 7)
-_CRASHED = range(7, 13)
-_SIGNAL_OF_STATUS = {7: 11, 8: 25, 9: 8, 10: 6}
-# Judge0 calls these compile errors, but an overloaded machine causes them too.
-_COMPILER_FAILED = re.compile(
-    rb"^Compilation time limit exceeded|^\S+: fatal error: Killed signal"
-    rb"|: No space left on device$",
-    re.MULTILINE,
-)
-
-
-class _Reply(BaseModel):
-    model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
-
-
-class _Config(_Reply):
-    """The defaults are Judge0's own."""
-
-    max_cpu_time_limit: float
-    max_memory_limit: int
-    max_wall_time_limit: float = 20
-    max_cpu_extra_time: float = 5
-    max_stack_limit: int = 128_000
-    max_max_file_size: int = 4096
-    max_max_processes_and_or_threads: int = 120
-    max_extract_size: int = 10_240
-    max_submission_batch_size: int = 20
-    max_queue_size: int = 100
-    maintenance_mode: bool = False
-
-
-class _Offer(_Reply):
-    id: int
-    name: str
-
-
-class _Status(_Reply):
-    id: int
-
-
-class _Submission(_Reply):
-    status: _Status
-    time: float | None = None
-    memory: int | None = None
-    exit_code: int | None = None
-    exit_signal: int | None = None
-    stdout: Base64Bytes | None = None
-    stderr: Base64Bytes | None = None
-    compile_output: Base64Bytes | None = None
-
-
-class _Batch(_Reply):
-    submissions: list[_Submission | None]
 
 
 class _ReplyTooLarge(Exception):
@@ -111,9 +52,16 @@ class Judge0:
         )
 
     def submit(self, runs: Sequence[Run]) -> list[str]:
-        body = {"submissions": [self._submission(run) for run in runs]}
-        reply = self._call("POST", "/submissions/batch", params={"base64_encoded": True}, json=body)
-        items = _parsed(list[dict[str, Any]], reply)
+        submissions = [(self._fields(run), run.stdin) for run in runs]
+        length = sum(map(len, wire.batch_body(submissions)))
+        reply = self._call(
+            "POST",
+            "/submissions/batch",
+            params={"base64_encoded": True},
+            headers={"Content-Type": "application/json", "Content-Length": str(length)},
+            content=wire.batch_body(submissions),
+        )
+        items = wire.parsed(list[dict[str, Any]], reply)
         refused = sorted({field for item in items if "token" not in item for field in item})
         if refused:
             # Our picture of its limits and languages may be stale.
@@ -135,28 +83,27 @@ class Judge0:
 
     def probe(self) -> None:
         reply = self._call("GET", "/config_info", timeout=_PROBE_SECONDS)
-        if _parsed(_Config, reply).maintenance_mode:
+        if wire.parsed(wire.Config, reply).maintenance_mode:
             raise Unavailable("Judge0 is in maintenance.")
 
     def _fetch(self, tokens: Sequence[str], most_bytes: int | None) -> list[Outcome]:
-        query = {"tokens": ",".join(tokens), "base64_encoded": True, "fields": _FIELDS}
+        query = {"tokens": ",".join(tokens), "base64_encoded": True, "fields": wire.FIELDS}
         reply = self._call("GET", "/submissions/batch", most_bytes=most_bytes, params=query)
-        submissions = _parsed(_Batch, reply).submissions
+        submissions = wire.parsed(wire.Batch, reply).submissions
         if len(submissions) != len(tokens):
             raise Unavailable("Judge0 did not report on each run.")
-        return [_outcome(submission) for submission in submissions]
+        return [wire.outcome(submission) for submission in submissions]
 
-    def _submission(self, run: Run) -> dict[str, object]:
+    def _fields(self, run: Run) -> dict[str, object]:
         config, seconds = self._config, run.time_ms / 1000
         optional = {
             "compiler_options": run.compiler_options,
             "command_line_arguments": shlex.join(run.arguments),
-            "additional_files": run.files and _encoded(_zipped(run.files)),
+            "additional_files": run.files and wire.encoded(wire.zipped(run.files)),
         }
         return {
             "language_id": self._language_id(run.language),
-            "source_code": _encoded(run.source.encode()),
-            "stdin": _encoded(run.stdin),
+            "source_code": wire.encoded(run.source.encode()),
             "cpu_time_limit": seconds,
             "cpu_extra_time": min(0.1, config.max_cpu_extra_time),
             # Generous, since a busy machine stretches wall time and not CPU time.
@@ -183,12 +130,12 @@ class Judge0:
         return max(versions, key=versions.__getitem__)
 
     @cached_property
-    def _config(self) -> _Config:
-        return _parsed(_Config, self._call("GET", "/config_info"))
+    def _config(self) -> wire.Config:
+        return wire.parsed(wire.Config, self._call("GET", "/config_info"))
 
     @cached_property
-    def _offers(self) -> list[_Offer]:
-        return _parsed(list[_Offer], self._call("GET", "/languages"))
+    def _offers(self) -> list[wire.Offer]:
+        return wire.parsed(list[wire.Offer], self._call("GET", "/languages"))
 
     @cached_property
     def _http(self) -> httpx.Client:
@@ -242,53 +189,3 @@ def _raise_for_status(response: httpx.Response, body: bytearray) -> None:
         f"Judge0 refused the request (HTTP {status}). "
         "Check its address, and that it allows batched submissions."
     )
-
-
-def _parsed(shape: type[_T], body: bytearray) -> _T:
-    try:
-        return TypeAdapter(shape).validate_json(body)
-    except ValidationError:
-        # Not chained: the cause quotes the reply, which may hold a program's output.
-        raise Unavailable("Judge0's reply could not be read.") from None
-
-
-def _outcome(submission: _Submission | None) -> Outcome:
-    if submission is None:
-        return Outcome(state="faulted")
-    status = submission.status.id
-    if status in (_QUEUED, _RUNNING):
-        return Outcome(state="pending")
-    if status == _NOT_COMPILED:
-        message = submission.compile_output or b""
-        failed = _COMPILER_FAILED.search(message)
-        return Outcome(state="faulted" if failed else "not_compiled", stderr=message)
-    ran = status in (_ACCEPTED, _WRONG, _TIMED_OUT, *_CRASHED)
-    # A clean run without figures would earn full performance points.
-    unmeasured = status in (_ACCEPTED, _WRONG) and None in (submission.time, submission.memory)
-    if not ran or unmeasured:
-        return Outcome(state="faulted")
-    return Outcome(
-        state="timed_out" if status == _TIMED_OUT else "ended",
-        exit_code=_exit_code(submission) if status in _CRASHED else 0,
-        time_ms=round(1000 * (submission.time or 0)),
-        memory_kb=submission.memory or 0,
-        stdout=submission.stdout or b"",
-        stderr=submission.stderr or b"",
-    )
-
-
-def _exit_code(crashed: _Submission) -> int:
-    signal = crashed.exit_signal or _SIGNAL_OF_STATUS.get(crashed.status.id)
-    return 128 + signal if signal else crashed.exit_code or 1
-
-
-def _encoded(content: bytes) -> str:
-    return base64.b64encode(content).decode()
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()

@@ -15,6 +15,7 @@ _NOT_CALLS = {"if", "for", "while", "switch", "catch", "try", "synchronized", "f
 # After any other word, a name is being declared.
 _BEFORE_USES = {"return", "new", "else", "do", "throw", "await", "yield", "case", "in", "of"}
 _TYPE_ENDINGS = {">", "*", "&", "]"}
+_AFTER_VARIABLES = {"=", ";", ",", ")", "[", "{", ":", "of", "in"}
 _IN_SIGNATURE = {",", ".", "::", "->", "<", ">", "&", "*"}
 _LOOKAHEAD = 64
 
@@ -106,7 +107,8 @@ class _Reader:
         if self._script or self._texts[at - 2] == "define":
             after_word = before in ("let", "const", "var")
         called = self._texts[end] == "("
-        if len(path) == 1 and not called and (after_word or before in _TYPE_ENDINGS):
+        after_type = after_word or before in _TYPE_ENDINGS
+        if len(path) == 1 and after_type and self._texts[end] in _AFTER_VARIABLES:
             outline.variables.add(path[0])
         if self._required(at):
             self._add("import", path)

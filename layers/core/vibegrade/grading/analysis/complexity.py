@@ -4,7 +4,7 @@ import ast
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
+from itertools import pairwise
 
 import lizard
 from radon.visitors import ComplexityVisitor
@@ -15,6 +15,7 @@ from vibegrade.grading.analysis.results import Block, Complexity
 from vibegrade.grading.analysis.tokens import Token
 
 TOP_LEVEL = "(top level)"
+_BRANCHES = {"if", "for", "while", "case", "catch", "&&", "||", "??", "?"}
 _LISTED_BLOCKS = 200
 _NAME_CHARACTERS = 100
 
@@ -48,16 +49,30 @@ def python_blocks(tree: ast.Module) -> list[Block]:
 
 
 def lizard_blocks(tokens: list[Token], code: str, language: Language) -> list[Block]:
-    """Branches that lizard gives to no function are the top level's."""
-    total = _ConditionCounter()
-    analyser = lizard.FileAnalyzer([*lizard.get_extensions([]), total])
-    report = analyser.analyze_source_code(f"solution{language.extensions[0]}", _plain(tokens, code))
-    blocks = [
-        _block(function.name, function.start_line, function.cyclomatic_complexity)
-        for function in report.function_list
-    ]
-    rest = total.branches - sum(block.complexity - 1 for block in blocks)
-    return [_block(TOP_LEVEL, 1, 1 + max(0, rest)), *blocks]
+    """lizard reports functions only. The branches that it leaves over are the top level's."""
+    name, plain = f"solution{language.extensions[0]}", _plain(tokens, code)
+    functions = lizard.analyze_file.analyze_source_code(name, plain).function_list
+    blocks = [_block(f.name, f.start_line, f.cyclomatic_complexity) for f in functions]
+    branches = list(_branches(tokens, code))
+    if language.name == "cpp":
+        # In a function, lizard has told `a && b` from `T&& b`. Take only those outside one.
+        inside = {line for f in functions for line in range(f.start_line, f.end_line + 1)}
+        outside = sum(line not in inside for _, line in branches)
+        branches = [(text, line) for text, line in branches if text != "&&"]
+    else:
+        outside = 0
+    left_over = len(branches) - sum(block.complexity - 1 for block in blocks)
+    return [_block(TOP_LEVEL, 1, 1 + max(outside, left_over)), *blocks]
+
+
+def _branches(tokens: list[Token], code: str) -> Iterator[tuple[str, int]]:
+    """Each branch, with its line."""
+    line = 1
+    for previous, token in pairwise([Token("sign", ";", 0), *tokens]):
+        line += code.count("\n", previous.start, token.start)
+        # Not `promise.catch`, `#if` or `List<?>`.
+        if token.text in _BRANCHES and previous.text not in (".", "?.", "#", "<", ","):
+            yield token.text, line
 
 
 def _block(name: str, line: int, complexity: int) -> Block:
@@ -94,15 +109,3 @@ class _BranchCounter(ComplexityVisitor):  # type: ignore[misc]
 
     def visit(self, node: ast.AST) -> None:
         """Stops Radon from descending."""
-
-
-class _ConditionCounter:
-    """A lizard extension that counts every branch, in a function or not."""
-
-    def __init__(self) -> None:
-        self.branches = 0
-
-    def __call__(self, tokens: Iterator[str], reader: Any) -> Iterator[str]:
-        for token in tokens:
-            self.branches += token in reader.conditions
-            yield token

@@ -34,24 +34,27 @@ def _dotted(path: Path) -> str:
 
 def _foreign_paths(outline: Outline) -> Iterator[Path]:
     """Leave out the code's own names: forbidding `sort` must not fail a merge sort called so."""
+    imports = [fact.path for fact in outline.facts if fact.kind == "import"]
+    modules = {path[0] for path in imports if path}
     definitions = [fact for fact in outline.facts if fact.kind in ("function", "class")]
     members = {fact.path[0] for fact in definitions if fact.is_member}
     bare = {fact.path[0] for fact in definitions if outline.implicit_this or not fact.is_member}
-    # What follows a dot on one of these may be one of its own methods.
-    objects = {"", "self", "this"} | outline.variables | bare
+    own = (bare | outline.variables | {"", "self", "this"}) - modules
 
-    yield from (fact.path for fact in outline.facts if fact.kind == "import")
-    for use in outline.uses:
-        root, *rest = use.path
-        yield from ((*target, *rest) for target in outline.aliases.get(root, ()))
-        if root in objects:
-            rest = [part for part in rest if part not in members]
-        if root in bare or _is_variable(outline, use):
-            yield tuple(rest)
-        else:
+    yield from imports
+    for (root, *rest), called in _with_aliases_resolved(outline):
+        # `sum = 0` makes `sum` a variable, but in `sum = sum(values)` the call is the built-in.
+        if root not in own or (called and not rest and root not in bare):
             yield from ((*module, root, *rest) for module in ((), *outline.opened))
+            continue
+        for place, part in enumerate(rest, start=1):
+            is_field = part in outline.variables and not (called and place == len(rest))
+            if part not in members and not is_field:
+                yield (part,)
 
 
-def _is_variable(outline: Outline, use: Use) -> bool:
-    """`sum = 0` makes `sum` a variable, but in `sum = sum(values)` the call is the built-in."""
-    return use.path[0] in outline.variables and not (use.called and len(use.path) == 1)
+def _with_aliases_resolved(outline: Outline) -> Iterator[Use]:
+    for use in outline.uses:
+        yield use
+        root, *rest = use.path
+        yield from (Use((*path, *rest), use.called) for path in outline.aliases.get(root, ()))

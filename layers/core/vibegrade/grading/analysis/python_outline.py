@@ -74,7 +74,11 @@ def _note_names(outline: Outline, node: ast.AST, parent: ast.AST | None) -> None
                     outline.add_alias(alias.asname or alias.name, path)
         case ast.Assign(targets=[ast.Name(id=name)], value=value) if _path(value)[0] != _UNNAMED:
             outline.add_alias(name, _path(value))
-        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+        case (
+            ast.Name(id=name, ctx=ast.Store())
+            | ast.Attribute(attr=name, ctx=ast.Store())
+            | ast.arg(arg=name)
+        ):
             outline.variables.add(name)
         case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()) | ast.Call():
             called = isinstance(parent, ast.Call) and parent.func is node

@@ -129,7 +129,8 @@ class _Step:
         room = _BYTES_IN_FLIGHT - sum(flight.size for flight in flights.values())
         batch: dict[int, Run] = {}
         for job in ledger.due()[: max(0, _RUNS_IN_FLIGHT - len(flights))]:
-            if room <= 0:
+            # No test is read before the baseline is, so it must never wait for their room.
+            if room <= 0 and job != BASELINE:
                 break
             if run := self._run_for(ledger, job):
                 batch[job] = run

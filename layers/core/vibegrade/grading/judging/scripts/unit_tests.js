@@ -50,7 +50,7 @@ async function main() {
 
   await tests(load, ownProcess);
   // Not at once: the script may have left assertions in timers.
-  process.once("beforeExit", () => end(ownProcess.exitCode || process.exitCode ? "failed" : "finished"));
+  process.once("beforeExit", () => ownProcess.exit(ownProcess.exitCode || process.exitCode));
 }
 
 main().catch(fail);

@@ -3,6 +3,7 @@
 stdin holds {code, tests, proof}. The proof is printed only once the script has reached its end.
 """
 
+import importlib
 import json
 import linecache
 import os
@@ -23,6 +24,19 @@ def ended_by_script(stop: SystemExit, script: str) -> bool:
     if stop.code or any(frame.f_code.co_filename != "tests.py" for frame, _ in frames):
         return False
     return bool(frames and OWN_EXIT.search(script.split("\n")[frames[-1][1] - 1]))
+
+
+def watch_unittest(mishaps: "list[object]") -> None:
+    """A solution could raise SkipTest, and a script could ignore its runner's result."""
+    result_class = importlib.import_module("unittest").TestResult
+    for name in ("addError", "addFailure", "addSkip"):
+        original = getattr(result_class, name)
+
+        def record(*arguments, original=original):  # type: ignore[no-untyped-def]
+            mishaps.append(arguments)
+            original(*arguments)
+
+        setattr(result_class, name, record)
 
 
 def run(code: str, script: str) -> str:
@@ -54,8 +68,11 @@ def main() -> None:
     # On Judge0 stdin is a file, which the solution could rewind.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     write, stdout = os.write, os.dup(1)
+    mishaps: list[object] = []
+    if "unittest" in job["tests"]:
+        watch_unittest(mishaps)
     ending = run(job["code"], job["tests"])
-    if ending != "failed":
+    if ending != "failed" and not mishaps:
         sys.stdout.flush()
         write(stdout, f"\n{job['proof']} {ending}\n".encode())
 
