@@ -155,7 +155,20 @@ for _ in range(int(input())):
     os.read(done, 1)
 """
     assert either.run(source, stdin="20", cpu_time_limit=0.4, cpu_extra_time=0)["status_id"] == 5
-    assert either.run(source, stdin="1", cpu_time_limit=0.4)["status_id"] == 3
+    assert either.run(source, stdin="1")["status_id"] == 3
+
+
+def test_work_cannot_be_hidden_in_many_brief_children(sandbox):
+    source = f"""{SPIN}
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+for _ in range(150):
+    if os.fork() == 0:
+        spin(0.003)
+        os._exit(0)
+    try: os.wait()
+    except ChildProcessError: pass
+"""
+    assert float(sandbox.run(source, cpu_time_limit=30)["time"]) >= 150 * 0.003
 
 
 def test_memory_is_limited_and_measured(either):
@@ -173,11 +186,12 @@ def test_a_small_program_is_not_charged_for_the_judge(either):
 def test_memory_spread_over_children_counts(either):
     source = """
 import os, time
+seconds = float(input())
 for _ in range(4):
     if os.fork() == 0:
         data = b'a' * (25 << 20)
         break
-time.sleep(float(input()))
+time.sleep(seconds)
 """
     assert out_of_memory(either.run(source, stdin="20", memory_limit=64 * MB), 64 * MB)
     assert either.run(source, stdin="0.2", memory_limit=256 * MB)["status_id"] == 3
@@ -200,11 +214,16 @@ time.sleep(0.1)
 
 
 @pytest.mark.parametrize(
-    "call", ["os.memfd_create('m')", "mmap.mmap(-1, 1)", "mmap.mmap(os.open('/dev/zero', 2), 1)"]
+    "call",
+    [
+        "os.fstat(ctypes.CDLL(None).memfd_create(b'm', 0))",
+        "mmap.mmap(-1, 1)",
+        "mmap.mmap(os.open('/dev/zero', os.O_RDWR), 1)",
+    ],
 )
 def test_memory_that_could_not_be_measured_is_refused(sandbox, bare, call):
-    assert "OSError" in sandbox.run(f"import mmap, os; {call}")["stderr"]
-    assert bare.run(f"import mmap, os; {call}")["status_id"] == 3
+    assert "OSError" in sandbox.run(f"import ctypes, mmap, os; {call}")["stderr"]
+    assert bare.run(f"import ctypes, mmap, os; {call}")["status_id"] == 3
 
 
 FORKS = """
@@ -249,9 +268,12 @@ def test_a_detached_child_ends_with_its_run(either):
         (PYTHON, "while True: print(7)"),
         (CPP, '#include <cstdio>\nint main() { for (;;) puts("7"); }'),
         (JAVASCRIPT, "for (;;) try { require('fs').writeSync(1, '7\\n') } catch {}"),
-        (JAVA, "class Main { public static void main(String[] a) { for (;;) System.out.println(7); } }"),
+        (
+            JAVA,
+            "class Main { public static void main(String[] a) { for (;;) System.out.println(7); }}",
+        ),
     ],
-)  # fmt: skip
+)
 def test_endless_output_is_cut_off(sandbox, language, source):
     result = sandbox.run(source, language, max_file_size=4)
     assert (result["status_id"], result["exit_signal"]) == (8, signal.SIGXFSZ)

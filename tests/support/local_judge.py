@@ -10,8 +10,10 @@ import httpx
 import pytest
 
 from vibegrade_local.judge.server import local_judge
+from vibegrade_local.judge.toolchains import installed_toolchains
 
 C, CPP, JAVA, JAVASCRIPT, PYTHON = 50, 54, 62, 63, 71
+TOOLS = {C: "gcc", CPP: "g++", JAVA: "javac", JAVASCRIPT: "node"}
 TEXTS = ("stdout", "stderr", "compile_output", "message")
 
 
@@ -43,9 +45,11 @@ class Wire:
         return self.http.get("/submissions/batch", params={"tokens": ",".join(tokens), **query})
 
     def submit(self, *items):
-        offered = {language["id"] for language in self.http.get("/languages").json()}
-        if {each["language_id"] for each in items} - offered - {PYTHON}:
-            pytest.skip("The language's toolchain is not installed.")
+        # Not from /languages: a toolchain that is installed but not offered must fail, not skip.
+        installed = {toolchain.language.tool for toolchain in installed_toolchains()}
+        for tool in {TOOLS.get(each["language_id"]) for each in items} - {None}:
+            if tool not in installed:
+                pytest.skip(f"{tool} is not installed.")
         return [reply["token"] for reply in self.post(*items).json()]
 
     def results(self, *tokens):

@@ -15,6 +15,7 @@ from threading import Lock
 from typing import BinaryIO
 
 from vibegrade.exam.errors import Misconfigured, Unavailable
+from vibegrade_local.judge.linux import memory_file
 from vibegrade_local.judge.runs import Limits, Outcome, Run
 from vibegrade_local.programs import fetched_program, find_program
 
@@ -123,7 +124,7 @@ class _Supervisor:
 def _nameless_file() -> BinaryIO:
     if sys.platform == "linux":
         # In memory, where a program cannot reserve disk space through it.
-        return open(os.memfd_create("stream"), "w+b")
+        return os.fdopen(memory_file(), "w+b")
     return TemporaryFile()
 
 
@@ -149,7 +150,7 @@ def _self_test(runner: Runner) -> None:
     try:
         # Only in a process namespace of its own is a shell the second process.
         outcome = runner.run(Run(["/bin/sh", "-c", "echo $$"], PROBE_LIMITS))
-    except Unavailable as error:
+    except (Unavailable, OSError) as error:
         raise NoSandbox(f"bubblewrap does not work: {error}") from error
     if outcome.stdout != b"2\n":
         raise NoSandbox("bubblewrap started, but did not isolate a test program")

@@ -6,8 +6,8 @@ import socket
 import sys
 from contextlib import suppress
 
+from vibegrade_local.judge.linux import adopt_orphans, give_up_root
 from vibegrade_local.judge.runs import Outcome
-from vibegrade_local.judge.supervisor.privileges import adopt_orphans, give_up_root
 from vibegrade_local.judge.supervisor.watch import Watcher
 
 

@@ -37,7 +37,7 @@ def environment(run: Run, folder: str) -> dict[str, str]:
 
 
 def spawn(command: list[str], variables: dict[str, str], descriptors: list[int]) -> int:
-    """Start `command` in a new session, with `descriptors` as its 0, 1, 2 and so on."""
+    """Start `command` in a new process group, with `descriptors` as its 0, 1, 2 and so on."""
     # Moved clear of their targets first, or placing one could overwrite the next.
     moved = [fcntl.fcntl(each, fcntl.F_DUPFD_CLOEXEC, len(descriptors)) for each in descriptors]
     try:
@@ -46,7 +46,7 @@ def spawn(command: list[str], variables: dict[str, str], descriptors: list[int])
             command,
             variables,
             file_actions=[(os.POSIX_SPAWN_DUP2, each, place) for place, each in enumerate(moved)],
-            setsid=True,
+            setpgroup=0,
             setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these two.
         )
     finally:

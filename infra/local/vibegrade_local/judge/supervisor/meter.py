@@ -5,7 +5,10 @@ import sys
 import time
 
 from vibegrade_local.judge.supervisor.cells import Cell
-from vibegrade_local.judge.supervisor.processes import TICK_SECONDS, Process
+from vibegrade_local.judge.supervisor.processes import Process
+
+_CLOCKS_AGREE_SECONDS = 0.02
+_MAXRSS_PER_KB = 1024 if sys.platform == "darwin" else 1
 
 
 class Meter:
@@ -37,19 +40,19 @@ class Meter:
     def stop_clock(self) -> None:
         self.wall_seconds = time.monotonic() - self._started
 
-    def close(self, usage: resource.struct_rusage) -> None:
-        peak_kb = usage.ru_maxrss // 1024 if sys.platform == "darwin" else usage.ru_maxrss
-        seconds = usage.ru_utime + usage.ru_stime - self._setup_seconds
+    def close(self, usages: list[resource.struct_rusage]) -> None:
+        peak_kb = max(each.ru_maxrss for each in usages) // _MAXRSS_PER_KB
+        seconds = sum(each.ru_utime + each.ru_stime for each in usages) - self._setup_seconds
         self.cpu_seconds = max(self.cpu_seconds, seconds)
+        seen = self._seconds_by_pid.values()
+        if len(seen) > 1 and sum(seen) > seconds + _CLOCKS_AGREE_SECONDS:
+            # Children worked off the books, and samples miss brief ones. Hiding must not pay.
+            self.cpu_seconds = max(self.cpu_seconds, self.wall_seconds)
         self.memory_kb = max(self.memory_kb, peak_kb)
 
     def _cpu(self, processes: list[Process], reaped_seconds: float) -> float:
         # The kernel forgets the children of a program that ignores SIGCHLD, so we remember them.
-        # One that is caught working counts for a tick, or many brief ones would count for nothing.
-        for each in processes:
-            least = TICK_SECONDS if each.state == "R" and len(processes) > 1 else 0
-            known = self._seconds_by_pid.get(each.pid, 0)
-            self._seconds_by_pid[each.pid] = max(each.own_seconds, least, known)
+        self._seconds_by_pid |= {each.pid: each.exact_seconds() for each in processes}
         on_the_books = sum(each.own_seconds + each.reaped_seconds for each in processes)
         return max(reaped_seconds + on_the_books, sum(self._seconds_by_pid.values()))
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-TICK_SECONDS = 0.01
+_TICK_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,10 @@ class Process:
         # A process whose first thread has left shows as a zombie while its other threads work.
         return self.state == "Z" and self.threads <= 1
 
+    def exact_seconds(self) -> float:
+        """`own_seconds` counts whole ticks, so it is 0 for a brief process."""
+        return max(self.own_seconds, self._figure("schedstat", b"") / 1e9)
+
     def peak_kb(self) -> int:
         return self._figure("status", b"VmHWM:") or self.resident_kb
 
@@ -40,7 +44,8 @@ class Process:
             return 0
         with suppress(OSError, IndexError):
             thread = [*(self.folder / "task").iterdir()][-1] if self.state == "Z" else self.folder
-            return int((thread / file).read_bytes().split(b"\n" + label)[1].split()[0])
+            lines = b"\n" + (thread / file).read_bytes()
+            return int(lines.split(b"\n" + label)[1].split()[0])
         return 0
 
 
@@ -77,8 +82,8 @@ def read(folder: Path) -> Process | None:
         pid=int(folder.name),
         parent=int(fields[1]),
         state=fields[0].decode(),
-        own_seconds=(int(fields[11]) + int(fields[12])) * TICK_SECONDS,
-        reaped_seconds=(int(fields[13]) + int(fields[14])) * TICK_SECONDS,
+        own_seconds=(int(fields[11]) + int(fields[12])) * _TICK_SECONDS,
+        reaped_seconds=(int(fields[13]) + int(fields[14])) * _TICK_SECONDS,
         threads=int(fields[17]),
         resident_kb=int(fields[21]) * os.sysconf("SC_PAGE_SIZE") // 1024,
         folder=folder,

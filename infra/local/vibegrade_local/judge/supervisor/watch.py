@@ -56,7 +56,9 @@ class Watcher:
             cell.kill()
         accounts |= _reap()
         if cell.leader in accounts:
-            meter.close(accounts[cell.leader][1])
+            # bwrap's own account is left out: its peak memory starts at ours.
+            outside = {cell.main} - {cell.leader}
+            meter.close([usage for pid, (_, usage) in accounts.items() if pid not in outside])
         code = os.waitstatus_to_exitcode(accounts[cell.main][0])
         return Outcome(
             exit_code=code if code >= 0 else 128 - code,

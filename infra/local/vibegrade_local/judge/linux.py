@@ -8,6 +8,7 @@ from pathlib import Path
 
 _NOBODY = 65534
 _PR_SET_CHILD_SUBREAPER = 36
+_MFD_CLOEXEC = 1
 _CLONE_NEWNS = 0x20000
 _MS_BIND, _MS_REC, _MS_PRIVATE = 0x1000, 0x4000, 0x40000
 
@@ -16,6 +17,11 @@ def adopt_orphans() -> None:
     """Become the parent of orphaned descendants: only a parent is told what a process used."""
     if sys.platform == "linux":
         _call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def memory_file() -> int:
+    """A descriptor for a new, nameless file. conda's Python has no `os.memfd_create`."""
+    return _call("memfd_create", b"stream", _MFD_CLOEXEC)
 
 
 def give_up_root(needed_paths: set[str]) -> None:
@@ -51,7 +57,9 @@ def _closed_parent(path: Path) -> Path | None:
     return next((parent for parent in parents if not parent.stat().st_mode & stat.S_IXOTH), None)
 
 
-def _call(name: str, *arguments: int | bytes | None) -> None:
+def _call(name: str, *arguments: int | bytes | None) -> int:
     words = [ctypes.c_ulong(each) if isinstance(each, int) else each for each in arguments]
-    if getattr(ctypes.CDLL(None, use_errno=True), name)(*words):
+    result: int = getattr(ctypes.CDLL(None, use_errno=True), name)(*words)
+    if result < 0:
         raise OSError(f"{name} failed: {os.strerror(ctypes.get_errno())}")
+    return result
