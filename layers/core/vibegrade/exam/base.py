@@ -1,7 +1,9 @@
 """The base of our typed values, and the helpers for ids and times."""
 
 import secrets
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -10,9 +12,15 @@ _FIRST_MINTED_ID = 2**52
 
 
 class Value(BaseModel):
-    """An immutable, validated value. Schemas are built on first use, for short cold starts."""
+    """An immutable, validated value."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        defer_build=True,  # Shortens cold starts.
+        hide_input_in_errors=True,  # Errors are logged, and the input may be a candidate's.
+    )
 
 
 def mint_id() -> int:
@@ -25,9 +33,12 @@ def now() -> datetime:
 
 def explain(error: ValidationError) -> str:
     """Name each bad field and the reason, without repeating its value."""
-    return "; ".join(
-        f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}".lstrip(
-            ": "
-        )
-        for fault in error.errors()[:5]
-    )
+    return explain_faults(error.errors())
+
+
+def explain_faults(faults: Sequence[Mapping[str, Any]]) -> str:
+    def line(fault: Mapping[str, Any]) -> str:
+        field, reason = ".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
+        return f"{field[:100]}: {reason}" if field else reason
+
+    return "; ".join(map(line, faults[:5]))

@@ -10,6 +10,8 @@ from vibegrade.exam.policy import Overrides
 
 Group = Literal["SAMPLE", "PUBLIC", "PRIVATE"]
 
+_LONGEST_INLINE_DATA = 1000
+
 
 class Blob(Value):
     """UTF-8 text that is too large to keep inline, named by its digest."""
@@ -114,6 +116,29 @@ class Problem(Value):
     hints: tuple[dict[str, str], ...] = ()
     reference: Program | None = None
     policy: Overrides = Field(default_factory=dict)
+
+    @property
+    def blobs(self) -> set[Blob]:
+        data = (each for case in self.cases for each in (case.input, case.answer))
+        return {each for each in data if isinstance(each, Blob)}
+
+
+def split_off_blobs(problem: Problem) -> tuple[Problem, dict[Blob, bytes]]:
+    """Replace long test data by blobs, which keeps a problem of any size small enough to load."""
+    contents: dict[Blob, bytes] = {}
+
+    def slim(data: str | Blob) -> str | Blob:
+        if isinstance(data, Blob) or len(data) <= _LONGEST_INLINE_DATA:
+            return data
+        blob = Blob.of(content := data.encode())
+        contents[blob] = content
+        return blob
+
+    cases = tuple(
+        case.model_copy(update={"input": slim(case.input), "answer": slim(case.answer)})
+        for case in problem.cases
+    )
+    return problem.model_copy(update={"cases": cases}), contents
 
 
 class ProblemVersion(Value):

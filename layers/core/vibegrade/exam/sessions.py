@@ -16,6 +16,12 @@ class Session(Value):
     participant_id: int
     spec_id: int
     started_at: datetime
+    # The private half of the session's token. Sessions that Spring opened have none.
+    secret: str | None = None
+
+    @property
+    def token(self) -> str | None:
+        return self.secret and f"{self.id}.{self.secret}"
 
 
 class Turn(Value):

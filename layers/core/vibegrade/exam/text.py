@@ -1,6 +1,7 @@
 """Small facts about what people write."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
@@ -19,19 +20,24 @@ def without_code(text: str) -> str:
 
 
 def locale_of(messages: Iterable[str]) -> Locale:
-    """The language of the first message that shows one. Pass the newest first.
+    """The language of the first message that shows one. Pass the newest first."""
+    return next(filter(None, map(_shown_locale, messages)), "en")
 
-    Korean programmers write their terms in English and paste English errors, so a little
-    Hangul outweighs many Latin words, and bare code or "ok" shows no language at all.
-    """
-    for message in messages:
-        prose = without_code(message)
-        korean, english = len(_HANGUL.findall(prose)), len(_ENGLISH_GRAMMAR.findall(prose))
-        if korean and korean >= english:
-            return "ko"
-        if english and len(_LATIN_WORD.findall(prose)) > 1:
-            return "en"
-    return "en"
+
+def main_locale(messages: Iterable[str], *, otherwise: str) -> Locale:
+    """The language of most messages, or that of `otherwise` if none shows one."""
+    counts = Counter(filter(None, map(_shown_locale, messages)))
+    return counts.most_common(1)[0][0] if counts else locale_of([otherwise])
+
+
+def _shown_locale(message: str) -> Locale | None:
+    # Korean programmers write their terms in English and paste English errors, so a little
+    # Hangul outweighs many Latin words. Bare code or "ok" shows no language at all.
+    prose = without_code(message)
+    korean, english = len(_HANGUL.findall(prose)), len(_ENGLISH_GRAMMAR.findall(prose))
+    if korean and korean >= english:
+        return "ko"
+    return "en" if english and len(_LATIN_WORD.findall(prose)) > 1 else None
 
 
 def clip(text: str, characters: int) -> str:

@@ -1,18 +1,17 @@
 """The debate: three examiners, two rounds and a verdict on the session as a whole."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field
 
 from vibegrade.exam.base import Value
-from vibegrade.exam.engine import Answer, Role, Task
-from vibegrade.exam.policy import Score
+from vibegrade.exam.engine import Role, Task
+from vibegrade.exam.policy import Policy, Score
 from vibegrade.exam.problems import ProblemBrief
 from vibegrade.exam.sessions import BlockReason
 from vibegrade.exam.text import Locale, clip
 from vibegrade.grading.review import CodeFacts, Review
-from vibegrade.grading.turns import Intent, Rubric, ScoredTurn
+from vibegrade.grading.turns import Intent, RatedTurn, Rubric
 
 Debater = Literal["strict", "advocate", "neutral"]
 DEBATERS: tuple[Debater, ...] = ("strict", "advocate", "neutral")
@@ -32,13 +31,13 @@ class TurnDigest(Value):
     feedback: str | None = None
 
     @classmethod
-    def of(cls, turn: ScoredTurn) -> "TurnDigest":
+    def of(cls, turn: RatedTurn, policy: Policy) -> "TurnDigest":
         if turn.blocked:
             # The text may be an attempt to steer a model, so the panel only learns the reason.
-            return cls(number=turn.number, score=turn.score, blocked=turn.blocked)
+            return cls(number=turn.number, score=turn.score(policy), blocked=turn.blocked)
         return cls(
             number=turn.number,
-            score=turn.score,
+            score=turn.score(policy),
             intent=turn.intent,
             levels={name: rated.level for name, rated in turn.rubrics.items()},
             excerpt=turn.excerpt,
@@ -109,14 +108,10 @@ class Ruling(Value):
 
 class Debate(Value):
     statements: tuple[Statement, ...]
-    verdict: Answer[Ruling]
+    ruling: Ruling
 
     @property
     def holistic_score(self) -> float:
-        return within_last_round(self.verdict.reply.holistic_flow_score, self.statements)
-
-
-def within_last_round(score: float, statements: Sequence[Statement]) -> float:
-    """A verdict settles the debate; it cannot go where no debater ended up."""
-    last = [each.opinion.suggested_score for each in statements if each.round == ROUNDS[-1]]
-    return min(max(score, min(last)), max(last))
+        """A verdict settles the debate; it cannot go where no debater ended up."""
+        last = [s.opinion.suggested_score for s in self.statements if s.round == ROUNDS[-1]]
+        return min(max(self.ruling.holistic_flow_score, min(last)), max(last))

@@ -79,16 +79,15 @@ class TurnRating(Value):
 
 
 class FrozenTurn(Value):
-    """A turn with all the context that rating it needs."""
+    """All that rating one turn depends on."""
 
     number: int
-    turn: Turn
-    earlier: tuple[Exchange, ...]
+    blocked: BlockReason | None
+    task: TurnTask
 
 
-class ScoredTurn(Value):
+class RatedTurn(Value):
     number: int
-    score: float
     excerpt: str
     feedback: str
     blocked: BlockReason | None = None
@@ -100,16 +99,28 @@ class ScoredTurn(Value):
     unverified: tuple[Rubric, ...] = ()
     call: Call | None = None
 
+    def score(self, policy: Policy) -> float:
+        return 0 if self.level is None else policy.level_scores[self.level - 1]
 
-def with_context(turns: Sequence[Turn]) -> list[FrozenTurn]:
+
+def freeze_turns(
+    turns: Sequence[Turn], problem: ProblemBrief, mode: TutorMode, locale: Locale
+) -> list[FrozenTurn]:
     """Number the turns that count, and give each its window. Blocked turns are in no window."""
     frozen: list[FrozenTurn] = []
     window: list[Exchange] = []
     for turn in turns:
         if turn.is_save:
             continue
-        earlier = tuple(window[-_WINDOW_TURNS:])
-        frozen.append(FrozenTurn(number=len(frozen) + 1, turn=turn, earlier=earlier))
+        task = TurnTask(
+            problem=problem,
+            tutor_mode=mode,
+            feedback_language=locale,
+            earlier=tuple(window[-_WINDOW_TURNS:]),
+            message=turn.prompt,
+            tutor_reply=clip(turn.reply, _REPLY_CHARACTERS),
+        )
+        frozen.append(FrozenTurn(number=len(frozen) + 1, blocked=turn.blocked, task=task))
         if not turn.blocked:
             window.append(Exchange.of(turn, _WINDOW_CHARACTERS))
     return frozen
@@ -122,56 +133,38 @@ def turn_level(intent: Intent, levels: dict[Rubric, int]) -> int:
     return floor(Fraction(total, sum(weights.values())) + Fraction(1, 2))
 
 
-def score_turn(
-    frozen: FrozenTurn,
-    *,
-    problem: ProblemBrief,
-    policy: Policy,
-    locale: Locale,
-    engine: Engine,
-    timeout: float,
-) -> ScoredTurn:
-    turn = frozen.turn
-    if turn.blocked:
-        return ScoredTurn(
-            number=frozen.number,
-            score=0,
-            excerpt=clip(turn.prompt, _EXCERPT_CHARACTERS),
-            feedback=_BLOCKED_FEEDBACK[locale][turn.blocked],
-            blocked=turn.blocked,
+def rate_turn(frozen: FrozenTurn, engine: Engine, *, timeout: float) -> RatedTurn:
+    task = frozen.task
+    excerpt = clip(task.message, _EXCERPT_CHARACTERS)
+    if frozen.blocked:
+        feedback = _BLOCKED_FEEDBACK[task.feedback_language][frozen.blocked]
+        return RatedTurn(
+            number=frozen.number, excerpt=excerpt, feedback=feedback, blocked=frozen.blocked
         )
-    task = TurnTask(
-        problem=problem,
-        tutor_mode=policy.tutor,
-        feedback_language=locale,
-        earlier=frozen.earlier,
-        message=turn.prompt,
-        tutor_reply=clip(turn.reply, _REPLY_CHARACTERS),
-    )
     answer = engine.ask(task, TurnRating, timeout=timeout)
-    return _scored(frozen, answer.reply, answer.call, policy)
-
-
-def _scored(frozen: FrozenTurn, rating: TurnRating, call: Call, policy: Policy) -> ScoredTurn:
+    rating = answer.reply
     # With nothing to follow up on, the message is an opening request.
-    intent = "CREATION" if rating.intent == "FOLLOW_UP" and not frozen.earlier else rating.intent
-    rubrics: dict[Rubric, RubricLevel] = {name: getattr(rating, name) for name in FORMULAS[intent]}
-    message = _folded(frozen.turn.prompt)
-    unverified = tuple(name for name in rubrics if _folded(rubrics[name].quote) not in message)
-    for name in unverified:
-        rubrics[name] = rubrics[name].model_copy(update={"quote": ""})
-    level = turn_level(intent, {name: rated.level for name, rated in rubrics.items()})
-    return ScoredTurn(
+    intent = "CREATION" if rating.intent == "FOLLOW_UP" and not task.earlier else rating.intent
+    given: dict[Rubric, RubricLevel] = {name: getattr(rating, name) for name in FORMULAS[intent]}
+    message = _folded(task.message)
+    unverified = tuple(name for name in given if _folded(given[name].quote) not in message)
+    return RatedTurn(
         number=frozen.number,
-        score=policy.level_scores[level - 1],
-        excerpt=clip(frozen.turn.prompt, _EXCERPT_CHARACTERS),
+        excerpt=excerpt,
         feedback=rating.feedback,
         intent=intent,
-        level=level,
-        rubrics=rubrics,
+        level=turn_level(intent, {name: rated.level for name, rated in given.items()}),
+        rubrics={
+            name: RubricLevel(
+                quote="" if name in unverified else rated.quote[:_EXCERPT_CHARACTERS],
+                reason=rated.reason,
+                level=rated.level,
+            )
+            for name, rated in given.items()
+        },
         reply_summary=rating.reply_summary,
         unverified=unverified,
-        call=call,
+        call=answer.call,
     )
 
 

@@ -1,0 +1,54 @@
+"""Routes that need no credential."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from vibegrade import __version__
+from vibegrade.exam.errors import VibegradeError
+from vibegrade.wiring import probes
+from vibegrade_functions.telemetry import logger
+
+router = APIRouter(tags=["Health"])
+
+
+class About(BaseModel):
+    name: str = "vibegrade"
+    version: str = __version__
+    docs: str = "/docs"
+
+
+class Health(BaseModel):
+    status: Literal["ok", "degraded"]
+    version: str = __version__
+    components: dict[str, bool | None]
+
+
+@router.get("/")
+def about() -> About:
+    return About()
+
+
+@router.get("/health")
+@router.get("/api/health")
+def health() -> Health:
+    """Asks each component. One that is not configured is null; `postgres` is the SQL database."""
+    checks = probes.probes()
+    with ThreadPoolExecutor(len(checks)) as pool:
+        components = dict(zip(checks, pool.map(_answers, checks.values()), strict=True))
+    status: Literal["ok", "degraded"] = "degraded" if False in components.values() else "ok"
+    return Health(status=status, components=components)
+
+
+def _answers(probe: Callable[[], None] | None) -> bool | None:
+    if probe is None:
+        return None
+    try:
+        probe()
+    except VibegradeError as error:
+        logger.warning("A component is down", extra={"cause": str(error)})
+        return False
+    return True

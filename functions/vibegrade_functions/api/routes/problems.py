@@ -1,0 +1,68 @@
+"""What an examiner sets: problems and exam policies."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict
+
+from vibegrade.exam import limits
+from vibegrade.exam.policy import Overrides
+from vibegrade.exam.problem_spec import ProblemSpec
+from vibegrade.exam.problems import Blob
+from vibegrade.wiring import sql, stores
+from vibegrade_functions.api.callers import allow
+from vibegrade_functions.api.wire import Camel, PathId, SpecId
+
+router = APIRouter(prefix="/api", tags=["Problems"])
+
+
+class StoredProblem(Camel):
+    spec_id: int
+    version: int
+    title: str
+    tests: int
+
+
+class Upload(BaseModel):
+    url: str | None = None
+    headers: dict[str, str] = {}
+
+
+class Exam(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    policy: Overrides
+
+
+@router.put("/problems/{specId}", dependencies=[allow()])
+def put_problem(spec_id: SpecId, body: ProblemSpec) -> StoredProblem:
+    """A changed problem becomes a new version. Submissions are graded on the latest."""
+    stored = sql.catalog().put_problem(spec_id, body.to_problem())
+    problem = stored.problem
+    return StoredProblem(
+        spec_id=spec_id, version=stored.version, title=problem.title, tests=len(problem.cases)
+    )
+
+
+@router.get(
+    "/problems/{specId}", dependencies=[allow("reviewer")], response_model_exclude_none=True
+)
+def get_problem(spec_id: SpecId) -> ProblemSpec:
+    """The latest version, with its hidden tests. Long test data shows as `{sha256, size}`."""
+    return ProblemSpec.of(sql.catalog().problem(spec_id).problem)
+
+
+@router.post("/uploads", dependencies=[allow()])
+def begin_upload(blob: Blob) -> Upload:
+    """Where to PUT large test data, with which headers. `url` is null if it is already stored."""
+    limits.require_within(limits.PROBLEM_BYTES, blob.size, what="The test data", unit="bytes")
+    bucket = stores.bucket()
+    if bucket.holds(blob):
+        return Upload()
+    url, headers = bucket.upload_form(blob)
+    return Upload(url=url, headers=headers)
+
+
+@router.put("/exams/{id}", dependencies=[allow()])
+def put_exam(exam_id: PathId, body: Exam) -> Exam:
+    """Set the policy keys that this exam overrides, on all its problems."""
+    sql.catalog().put_exam_policy(exam_id, body.policy)
+    return body

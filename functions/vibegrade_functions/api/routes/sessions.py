@@ -1,0 +1,156 @@
+"""An exam from the candidate's side: start, chat, submit."""
+
+import time
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from pydantic import AliasChoices, BaseModel, Field
+
+from vibegrade.exam.sessions import BlockReason, Session, Turn
+from vibegrade.exam.text import count_tokens
+from vibegrade.grading.record import GradeRecord
+from vibegrade.wiring import sql, tutor
+from vibegrade_functions.access import Caller
+from vibegrade_functions.api.callers import Participant, Reader, allow
+from vibegrade_functions.api.wire import Camel, Id, PathId
+
+router = APIRouter(prefix="/api/session", tags=["Sessions"])
+
+_POLL_SECONDS = 0.2
+# Twelve of the largest turns stay under Lambda's 6 MB.
+_PAGE_TURNS = 12
+
+
+class Start(Camel):
+    exam_id: Id
+    participant_id: Id
+    spec_id: Id
+
+
+class Started(Start):
+    id: int
+    started_at: datetime
+    ended_at: datetime | None = None
+    total_tokens: int
+    token: str | None
+
+
+class NewMessage(BaseModel):
+    role: str = Field(default="USER", pattern=r"^[Uu][Ss][Ee][Rr]$")
+    content: str
+    code: str | None = Field(default=None, description="With SAVE: the first version of the code")
+
+
+class Message(Camel):
+    id: int
+    turn: int
+    role: Literal["USER", "AI"]
+    content: str
+    token_count: int
+    blocked: BlockReason | None = None
+
+
+class SessionTotals(Camel):
+    id: int
+    total_tokens: int
+
+
+class Exchanged(Camel):
+    user_message: Message
+    ai_message: Message
+    session: SessionTotals
+
+
+class MessagePage(Camel):
+    messages: list[Message]
+    next_after: int | None
+
+
+class Code(BaseModel):
+    code: str
+    lang: str = Field(default="python", validation_alias=AliasChoices("lang", "language"))
+
+
+@router.post("/start", dependencies=[allow("service")])
+def start_session(body: Start) -> Started:
+    """Reuses the participant's open session. `token` is good for this session alone."""
+    sql.catalog().problem(body.spec_id)
+    sessions = sql.sessions()
+    session = sessions.start(**body.model_dump())
+    return Started(
+        **body.model_dump(),
+        id=session.id,
+        started_at=session.started_at,
+        total_tokens=sessions.history(session).tokens,
+        token=session.token,
+    )
+
+
+@router.post("/{id}/messages")
+def send_message(session_id: PathId, body: NewMessage, caller: Participant) -> Exchanged:
+    """A refusal by the guardrail is an ordinary reply, with `blocked` set."""
+    history = tutor.chat().send(_session(session_id, caller), body.content, code=body.code)
+    user, ai = _messages(history.turns[-1])
+    totals = SessionTotals(id=session_id, total_tokens=history.tokens)
+    return Exchanged(user_message=user, ai_message=ai, session=totals)
+
+
+@router.get("/{id}/messages")
+def list_messages(session_id: PathId, caller: Reader, after: int = 0) -> MessagePage:
+    """The messages whose `turn` is above `after`. Pass `nextAfter` on until it is null."""
+    history = sql.sessions().history(_session(session_id, caller))
+    turns = [turn for turn in history.turns if turn.message_number + 1 > after]
+    messages = [each for turn in turns[:_PAGE_TURNS] for each in _messages(turn)]
+    return MessagePage(
+        messages=[message for message in messages if message.turn > after],
+        next_after=messages[-1].turn if len(turns) > _PAGE_TURNS else None,
+    )
+
+
+@router.post("/{id}/submit", status_code=202, responses={200: {"model": GradeRecord}})
+def submit(
+    session_id: PathId,
+    body: Code,
+    caller: Participant,
+    response: Response,
+    wait: Annotated[float, Query(ge=0, le=25)] = 0,
+) -> GradeRecord:
+    """Closes the session. With `wait`, answers 200 if grading ends within that many seconds."""
+    deadline = time.monotonic() + wait
+    session = _session(session_id, caller)
+    submission = sql.intake().submit(session, code=body.code, language=body.lang)
+    record = await_record(submission.id, caller, deadline)
+    if wait and record.status in ("DONE", "FAILED"):
+        response.status_code = 200
+    return record
+
+
+def await_record(submission_id: int, caller: Caller, deadline: float) -> GradeRecord:
+    records = sql.records()
+    while time.monotonic() < deadline:
+        if records.ledger.standing(submission_id).status in ("DONE", "FAILED"):
+            break
+        time.sleep(_POLL_SECONDS)
+    return records.read(submission_id, for_examiner=caller.is_examiner)
+
+
+def _session(session_id: int, caller: Caller) -> Session:
+    caller.require_session(session_id)
+    return sql.sessions().get(session_id)
+
+
+def _messages(turn: Turn) -> tuple[Message, Message]:
+    def message(number: int, role: Literal["USER", "AI"], content: str) -> Message:
+        tokens = count_tokens(content)
+        return Message(
+            id=number,
+            turn=number,
+            role=role,
+            content=content,
+            token_count=tokens,
+            blocked=turn.blocked,
+        )
+
+    number = turn.message_number
+    return message(number, "USER", turn.prompt), message(number + 1, "AI", turn.reply)

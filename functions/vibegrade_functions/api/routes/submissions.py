@@ -1,0 +1,26 @@
+"""The grade record."""
+
+from fastapi import APIRouter
+
+from vibegrade.grading.record import GradeRecord
+from vibegrade.wiring import sql
+from vibegrade_functions.api.callers import Reader
+from vibegrade_functions.api.wire import PathId
+
+router = APIRouter(prefix="/api/submissions", tags=["Grades"])
+
+
+@router.get("/{id}")
+def get_record(submission_id: PathId, caller: Reader) -> GradeRecord:
+    record = sql.records().read(submission_id, for_examiner=caller.is_examiner)
+    caller.require_session(record.session_id)
+    return record
+
+
+@router.post("/{id}/retry", status_code=202)
+def retry(submission_id: PathId, caller: Reader) -> GradeRecord:
+    """Resume a failed submission. Work that was finished is not done again."""
+    intake = sql.intake()
+    caller.require_session(intake.ledger.get(submission_id).session_id)
+    intake.retry(submission_id)
+    return get_record(submission_id, caller)

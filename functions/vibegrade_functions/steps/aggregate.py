@@ -1,0 +1,12 @@
+"""Compute the grade and store it."""
+
+from vibegrade.grading.aggregation import aggregate
+from vibegrade.wiring import sql, stores
+from vibegrade_functions.steps.step import Event, step
+
+
+@step(Event)
+def handler(event: Event) -> None:
+    ledger = stores.ledger()
+    aggregate(ledger.get(event.submission_id), stores.worksheet(event), sql.grades())
+    ledger.move(event, "DONE")

@@ -1,0 +1,10 @@
+"""Send the tests to Judge0, and collect what has finished."""
+
+from vibegrade.grading.running import run_tests
+from vibegrade.wiring import judge, stores
+from vibegrade_functions.steps.step import Event, State, step
+
+
+@step(Event)
+def handler(event: Event) -> State:
+    return {"wait": run_tests(stores.worksheet(event), judge.runner(), stores.bucket())}

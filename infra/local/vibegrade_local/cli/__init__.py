@@ -1,0 +1,1 @@
+"""The `vibegrade` command."""

@@ -1,0 +1,38 @@
+"""`vibegrade invoke`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vibegrade.exam.errors import Unavailable
+from vibegrade.exam.json_input import parse_json
+from vibegrade_local.cli.output import AsJson, NoSandbox, print_json, progress
+from vibegrade_local.files.text import read_text
+from vibegrade_local.stack.lambdas import FunctionError
+from vibegrade_local.stack.launch import local_stack, trial_stack
+from vibegrade_local.stack.template import application
+
+
+def invoke(
+    function: Annotated[str, typer.Argument(help="Its name in template.yaml.")],
+    event: Annotated[Path | None, typer.Option("--event", "-e", help="A JSON file.")] = None,
+    data: Annotated[
+        Path | None, typer.Option(help="A data folder to run on. Default: an empty one.")
+    ] = None,
+    no_sandbox: NoSandbox = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run one Lambda handler as `sam local invoke` would, and print its result as JSON."""
+    name = application().function(function).name
+    payload = parse_json(read_text(event), what=str(event)) if event else {}
+    opened = (
+        local_stack(data, no_sandbox=no_sandbox) if data else trial_stack(no_sandbox=no_sandbox)
+    )
+    try:
+        with progress(f"Invoking {name}"), opened as stack:
+            result = stack.lambdas.invoke(name, payload)
+    except FunctionError as error:
+        print_json(error.report, one_line=as_json)
+        raise Unavailable(f"{name} raised {error}") from error
+    print_json(result, one_line=as_json)

@@ -1,0 +1,60 @@
+"""The entry point: the table of commands, and exit statuses."""
+
+import io
+import signal
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import typer
+from dotenv import load_dotenv
+
+from vibegrade.exam.errors import BadInput, Misconfigured, VibegradeError
+from vibegrade_local.cli.output import complain
+from vibegrade_local.files.text import read_text
+
+# The words of each command, and its function in this package. Only the one that is called gets
+# imported, since the local stack takes seconds to load and `judge` does not need it.
+COMMANDS = {
+    "demo": ("demo.demo", "Take two candidates through a whole exam."),
+    "serve": ("serve.serve", "Run the whole stack on this machine."),
+    "grade": ("grade.grade", "Grade a solution and its transcript."),
+    "judge": ("judge.judge", "Run a solution on a problem's tests."),
+    "invoke": ("invoke.invoke", "Run one Lambda handler on an event."),
+    "problem check": ("problem_check.check", "Prove a problem by its own solutions."),
+}
+GROUPS = {"problem": "Import, check and export problems."}
+
+
+def run() -> None:
+    # Unwind on a plain `kill` as on Ctrl-C, so that nothing we started outlives us.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if Path(".env").is_file():
+            load_dotenv(stream=io.StringIO(read_text(Path(".env"))))
+        _application(sys.argv[1:])(prog_name="vibegrade")
+    except VibegradeError as error:
+        complain(str(error))
+        sys.exit(2 if isinstance(error, BadInput | Misconfigured) else 1)
+
+
+def _application(arguments: list[str]) -> typer.Typer:
+    application = _group("A grader for AI-assisted coding exams.")
+    groups = {name: _group(summary) for name, summary in GROUPS.items()}
+    for words, (target, summary) in COMMANDS.items():
+        *group, name = words.split()
+        parent = groups[group[0]] if group else application
+        if arguments[: len(group) + 1] == [*group, name]:
+            module, function = target.split(".")
+            parent.command(name)(getattr(import_module(f"{__package__}.{module}"), function))
+        else:
+            parent.command(name, help=summary)(lambda: None)
+    for name, commands in groups.items():
+        application.add_typer(commands, name=name)
+    return application
+
+
+def _group(summary: str) -> typer.Typer:
+    return typer.Typer(
+        help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )

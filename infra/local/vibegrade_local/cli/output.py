@@ -1,0 +1,52 @@
+"""Conventions of every command: results on stdout, and progress and notices on stderr."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
+NoSandbox = Annotated[
+    bool, typer.Option("--no-sandbox", help="Run code without isolation. Only for code you trust.")
+]
+
+# Much of what we print was written by a candidate or a model, so none of it is read as markup.
+out = Console(markup=False, highlight=False, emoji=False)
+_aside = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def print_json(value: object, *, one_line: bool = False) -> None:
+    text = json.dumps(value, indent=None if one_line else 2, ensure_ascii=False)
+    sys.stdout.buffer.write(f"{text}\n".encode())
+    sys.stdout.buffer.flush()
+
+
+def notice(message: str) -> None:
+    _aside.print(message, style="yellow")
+
+
+def complain(message: str) -> None:
+    _aside.print(f"Error: {message}", style="red")
+
+
+@contextmanager
+def progress(first: str) -> Iterator[Callable[[str], None]]:
+    """Yields a function that reports the current activity: a spinner, or lines in a log."""
+    if _aside.is_terminal:
+        with _aside.status(Text(first)) as status:
+            yield lambda message: status.update(Text(message))
+        return
+    shown = None
+
+    def show(message: str) -> None:
+        nonlocal shown
+        if message != shown:
+            _aside.print(shown := message)
+
+    show(first)
+    yield show

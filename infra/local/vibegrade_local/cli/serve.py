@@ -1,0 +1,51 @@
+"""`vibegrade serve`."""
+
+import os
+import signal
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vibegrade_local.cli.output import AsJson, NoSandbox, notice, out, print_json, progress
+from vibegrade_local.stack.launch import Stack, local_stack
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8000,
+    data: Annotated[Path, typer.Option(help="Where everything is kept.")] = Path(".vibegrade"),
+    services: Annotated[
+        bool, typer.Option("--services", help="Run PostgreSQL in place of SQLite.")
+    ] = False,
+    no_sandbox: NoSandbox = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run the whole stack on 127.0.0.1, until Ctrl-C."""
+    key_was_given = bool(os.environ.get("VIBEGRADE_API_KEY"))
+    with suppress(KeyboardInterrupt), ExitStack() as running:
+        with progress("Starting the local stack"):
+            stack = running.enter_context(
+                local_stack(data, port=port, services=services, no_sandbox=no_sandbox)
+            )
+        if no_sandbox:
+            notice("Submitted code runs without a sandbox, with your rights.")
+        _announce(stack, None if key_was_given else stack.key, as_json)
+        while True:
+            signal.pause()
+
+
+def _announce(stack: Stack, key: str | None, as_json: bool) -> None:
+    engine = os.environ["VIBEGRADE_ENGINE"]
+    if as_json:
+        print_json({"url": stack.url, "api_key": key, "engine": engine}, one_line=True)
+        return
+    caveat = " (no model is set, so grades are provisional)" if engine == "rules" else ""
+    lines = [
+        f"vibegrade is ready at {stack.url}",
+        f"  API key  {key or 'as set in VIBEGRADE_API_KEY'}",
+        f"  Docs     {stack.url}/docs",
+        f"  Engine   {engine}{caveat}",
+        f"  Log      {stack.folder.log}",
+    ]
+    out.print("\n".join(lines), soft_wrap=True)

@@ -1,0 +1,145 @@
+"""A grade, laid out for a person at a terminal."""
+
+import re
+from collections.abc import Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from vibegrade.exam.text import clip
+from vibegrade.grading.analysis.results import Analysis
+from vibegrade.grading.debate import Debate
+from vibegrade.grading.grade import Grade
+from vibegrade.grading.review import Review
+from vibegrade_local.cli.output import out
+
+# A candidate's escape sequence could otherwise redraw the examiner's screen.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def print_report(
+    grade: Grade, candidate: str, conversation: Sequence[tuple[str, str]] = ()
+) -> None:
+    findings = grade.findings
+    out.print()
+    out.rule(_text(f"{candidate}: {grade.problem_title}", "bold"))
+    if conversation:
+        _section("Chat", _chat(conversation))
+    _section("Prompts", _turns(grade) if findings.turns else Text("No turn was scored.\n"))
+    _section("Tests", _cases(grade))
+    _section("Complexity", _complexity(findings.analysis))
+    if findings.review:
+        _section("Code review", _review(findings.review))
+    if findings.debate:
+        _section("Debate", _debate(findings.debate))
+    _section("Grade", _scores(grade))
+
+
+def _chat(conversation: Sequence[tuple[str, str]]) -> Table:
+    table = Table(box=box.SIMPLE, show_header=False)
+    for message, reply in conversation:
+        table.add_row(Text("Candidate", "bold"), _text(message))
+        table.add_row("Tutor", _text(f"{reply}\n"), style="dim")
+    return table
+
+
+def _turns(grade: Grade) -> Table:
+    table = _table("Turn", "Intent", "Score", "Prompt and reason", lines=True)
+    for turn in grade.findings.turns:
+        levels = " ".join(f"{name}={rated.level}" for name, rated in turn.rubrics.items())
+        prompt = _text(f"“{clip(' '.join(turn.excerpt.split()), 140)}”\n", "italic dim")
+        table.add_row(
+            str(turn.number),
+            f"{turn.intent}\n{levels}" if turn.intent else f"blocked:\n{turn.blocked}",
+            f"{turn.score(grade.policy):g}",
+            Text.assemble(prompt, _text(turn.feedback)),
+        )
+    table.columns[1].max_width = 13
+    return table
+
+
+def _cases(grade: Grade) -> Table | Text:
+    judgement = grade.findings.judgement
+    if judgement.rejection:
+        return _text(f"CE on all {len(judgement.cases)} tests:\n{judgement.rejection}\n")
+    table = _table("Test", "Verdict", "ms", "MB", "Note")
+    for case in judgement.cases:
+        table.add_row(
+            _text(case.name),
+            Text(case.verdict, "green" if case.verdict == "AC" else "red"),
+            "" if case.time_ms is None else str(case.time_ms),
+            "" if case.memory_kb is None else f"{case.memory_kb / 1024:.1f}",
+            _text(clip(case.diagnostic or "", 120)),
+        )
+    return table
+
+
+def _complexity(analysis: Analysis) -> Table:
+    complexity = analysis.complexity
+    rows = {"Cyclomatic": "not measured: the code does not parse"}
+    if complexity:
+        rows["Cyclomatic"] = f"mean {complexity.avg_cc:g}, highest {complexity.max_cc}"
+    if analysis.delta_cc_pct is not None:
+        rows["Since SAVE"] = f"{analysis.delta_cc_pct:+g}%"
+    for pattern in analysis.patterns:
+        rows[f"Pattern {pattern.name}"] = "found" if pattern.matched else "missing"
+    return _pairs(rows)
+
+
+def _review(review: Review) -> Table:
+    return _pairs(
+        {
+            "Summary": review.overall_summary,
+            "Efficiency": review.efficiency_review,
+            "Readability": review.readability_review,
+            "Edge cases": review.error_handling_review,
+        }
+    )
+
+
+def _debate(debate: Debate) -> Table:
+    table = _table("Round", "Examiner", "Score", "Position")
+    for each in debate.statements:
+        score = f"{each.opinion.suggested_score:g}"
+        table.add_row(str(each.round), each.agent, score, _text(each.opinion.stance))
+    ruling = debate.ruling
+    table.add_section()
+    table.add_row("", "verdict", f"{debate.holistic_score:g}", _text(ruling.score_rationale))
+    context = f"{ruling.r4_context_maintenance_score:g}"
+    table.add_row("", "context", context, _text(ruling.context_analysis))
+    return table
+
+
+def _scores(grade: Grade) -> Table:
+    scores, weights = grade.scores, grade.policy.weights
+    caveat = "  (provisional: rated by rules, without a model)" if grade.provisional else ""
+    return _pairs(
+        {
+            "Prompts": f"{scores.prompt_score:6.2f} × {weights.prompt:.0%}",
+            "Correctness": f"{scores.correctness_score:6.2f} × {weights.correctness:.0%}",
+            "Performance": f"{scores.performance_score:6.2f} × {weights.performance:.0%}",
+            "Total": f"{scores.total_score:6.2f}   grade {scores.grade}{caveat}",
+            **({"Flags": ", ".join(grade.flags)} if grade.flags else {}),
+        }
+    )
+
+
+def _section(title: str, body: Table | Text) -> None:
+    out.print(title, style="bold cyan")
+    out.print(body)
+
+
+def _table(*columns: str, lines: bool = False) -> Table:
+    return Table(*columns, box=box.HORIZONTALS if lines else box.SIMPLE_HEAD, show_lines=lines)
+
+
+def _pairs(rows: dict[str, str]) -> Table:
+    table = Table(box=box.SIMPLE, show_header=False)
+    for name, value in rows.items():
+        table.add_row(_text(name, "bold"), _text(value))
+    return table
+
+
+def _text(words: str, style: str = "") -> Text:
+    return Text(_CONTROL.sub("", words), style)

@@ -1,0 +1,73 @@
+"""The commands' client for the HTTP API, local or deployed."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import httpx
+
+from vibegrade.exam.errors import BadInput, Unavailable
+from vibegrade.exam.problem_spec import ProblemSpec
+from vibegrade.exam.problems import Problem, split_off_blobs
+from vibegrade.grading.record import GradeRecord
+
+_POLL_SECONDS = 0.25
+_TIMEOUT_SECONDS = 600
+
+
+class Api:
+    def __init__(self, url: str, key: str) -> None:
+        self._http = httpx.Client(timeout=_TIMEOUT_SECONDS)
+        self._url = url.rstrip("/")
+        self._key = key
+
+    def call(self, method: str, path: str, body: object = None) -> Any:
+        headers = {"X-API-Key": self._key}
+        return self._send(method, self._url + path, json=body, headers=headers).json()
+
+    def put_problem(self, spec_id: int, problem: Problem) -> Any:
+        """Long test data goes straight to S3, since a request stops at 6 MB."""
+        slim, contents = split_off_blobs(problem)
+        for blob, content in contents.items():
+            upload = self.call("POST", "/api/uploads", blob.model_dump())
+            if upload["url"]:
+                self._send("PUT", upload["url"], content=content, headers=upload["headers"])
+        body = ProblemSpec.of(slim).model_dump(mode="json", by_alias=True, exclude_none=True)
+        return self.call("PUT", f"/api/problems/{spec_id}", body)
+
+    def start(self, *, spec_id: int, participant_id: int, exam_id: int = 1) -> int:
+        body = {"examId": exam_id, "participantId": participant_id, "specId": spec_id}
+        return int(self.call("POST", "/api/session/start", body)["id"])
+
+    def grade(
+        self, session_id: int, *, code: str, language: str, show: Callable[[str], None]
+    ) -> GradeRecord:
+        """Submit, and report the progress until grading has ended, well or not."""
+        body = {"code": code, "lang": language}
+        record = GradeRecord(**self.call("POST", f"/api/session/{session_id}/submit", body))
+        while record.status not in ("DONE", "FAILED"):
+            steps = [f"{name} {p.done}/{p.total}" for name, p in record.progress.items() if p.total]
+            show(f"Grading: {', '.join(steps) or 'queued'}")
+            time.sleep(_POLL_SECONDS)
+            record = GradeRecord(**self.call("GET", f"/api/submissions/{record.submission_id}"))
+        return record
+
+    def _send(self, method: str, url: str, **options: Any) -> httpx.Response:
+        try:
+            response = self._http.request(method, url, **options)
+        except (httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
+            raise BadInput(f"{self._url} is not an http:// or https:// URL.") from error
+        except httpx.TransportError as error:
+            raise Unavailable(f"vibegrade did not answer at {self._url}: {error}") from error
+        if response.is_success:
+            return response
+        is_callers_fault = response.is_client_error and response.status_code != 429
+        raise (BadInput if is_callers_fault else Unavailable)(_cause(response))
+
+
+def _cause(response: httpx.Response) -> str:
+    try:
+        body = response.json()
+        return str(body["detail"]["error_message"] if "detail" in body else body["message"])
+    except (ValueError, KeyError, TypeError):
+        return f"The server answered {response.status_code} {response.reason_phrase}."

@@ -1,0 +1,1 @@
+"""The deployed application, run on one machine from its own template."""

@@ -1,0 +1,79 @@
+"""Starting the whole stack. It sets this process's environment, so a process runs one stack."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from vibegrade.exam.errors import Unavailable
+from vibegrade.wiring import engines
+from vibegrade.wiring.settings import DatabaseSettings
+from vibegrade_local.runners import open_judge
+from vibegrade_local.stack.aws import local_aws
+from vibegrade_local.stack.environment import log_to, set_environment
+from vibegrade_local.stack.folder import DataFolder, open_folder
+from vibegrade_local.stack.gateway import listen, local_gateway
+from vibegrade_local.stack.lambdas import FunctionError, Lambdas, ThreadLambdas
+from vibegrade_local.stack.services import postgres
+from vibegrade_local.stack.template import Template, application
+
+# A trial must not write to the user's database or call their backend.
+_SHARED_SERVICES = ("DATABASE_URL", "POSTGRES_", "REDIS_", "SPRING_", "BE_", "VIBEGRADE_WEBHOOK_")
+
+
+@dataclass(frozen=True)
+class Stack:
+    url: str
+    key: str
+    folder: DataFolder
+    lambdas: Lambdas
+
+
+@contextmanager
+def local_stack(
+    data: Path,
+    *,
+    port: int = 0,
+    services: bool = False,
+    no_sandbox: bool = False,
+    make_lambdas: Callable[[Template], Lambdas] = ThreadLambdas,
+) -> Iterator[Stack]:
+    template = application()
+    with ExitStack() as parts:
+        listener = parts.enter_context(listen(port))
+        folder = parts.enter_context(open_folder(data))
+        log_to(folder.log)
+        # Once a folder holds PostgreSQL's files, its grades are there, and SQLite would hide them.
+        if (services or (folder.path / "postgres").exists()) and not DatabaseSettings.load().url:
+            os.environ["DATABASE_URL"] = parts.enter_context(postgres(folder))
+        set_environment(template, folder)
+        engines.engine()  # A bad setting stops the start, not the first candidate.
+        parts.enter_context(open_judge(no_sandbox))
+        lambdas = make_lambdas(template)
+        parts.enter_context(local_aws(template, lambdas, folder.path / "aws.db"))
+        _migrate(lambdas)
+        parts.enter_context(local_gateway(template, lambdas, listener))
+        url = folder.remember("url", f"http://127.0.0.1:{listener.getsockname()[1]}")
+        key = os.environ["VIBEGRADE_API_KEY"].strip(", ").split(",")[0].strip()
+        yield Stack(url, key, folder, lambdas)
+
+
+@contextmanager
+def trial_stack(*, no_sandbox: bool) -> Iterator[Stack]:
+    """A stack on a temporary folder. Of the user's settings it keeps the model and the judge."""
+    for name in [name for name in os.environ if name.startswith(_SHARED_SERVICES)]:
+        del os.environ[name]
+    with (
+        tempfile.TemporaryDirectory(prefix="vibegrade-", ignore_cleanup_errors=True) as data,
+        local_stack(Path(data), no_sandbox=no_sandbox) as stack,
+    ):
+        yield stack
+
+
+def _migrate(lambdas: Lambdas) -> None:
+    try:
+        lambdas.invoke("Migrate", {})
+    except FunctionError as error:
+        raise Unavailable(f"Cannot set up the database. {error.report['errorMessage']}") from error

@@ -1,0 +1,104 @@
+"""Real database servers for `serve --services`, and for the tests."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from vibegrade.adapters.sql.database import Database
+from vibegrade.exam.errors import Unavailable
+from vibegrade_local.programs import find_program
+from vibegrade_local.stack.folder import DataFolder
+
+_START_SECONDS = 60
+_NOBODY = 65534
+
+
+@contextmanager
+def postgres(folder: DataFolder, port: int | None = None) -> Iterator[str]:
+    """Run PostgreSQL on its files in the data folder, and yield its URL."""
+    programs = find_program("initdb", package="postgresql").parent
+    cluster, password, port = (
+        folder.path / "postgres",
+        folder.secret("postgres-password"),
+        port or free_port(),
+    )
+    if not cluster.exists():
+        _create_cluster(programs, cluster, folder)
+    options = [f"--port={port}", "--listen_addresses=127.0.0.1", "--unix_socket_directories="]
+    url = f"postgresql://vibegrade:{password}@127.0.0.1:{port}/postgres"
+    database = Database(url)
+    with _running([programs / "postgres", "-D", cluster, *options], database.probe, folder.log):
+        database.close()
+        yield url
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def _create_cluster(programs: Path, cluster: Path, folder: DataFolder) -> None:
+    # Built aside, so that an interrupted first start leaves nothing half made.
+    draft = cluster.with_suffix(".new")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(0o700)
+    if os.geteuid() == 0:
+        os.chown(draft, _NOBODY, _NOBODY)
+    options = ["--username=vibegrade", "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale"]
+    password = f"--pwfile={folder.path / 'postgres-password'}"
+    command: list[str | Path] = [
+        *_launcher(),
+        programs / "initdb",
+        "-D",
+        draft,
+        *options,
+        password,
+        "--no-sync",
+    ]
+    result = subprocess.run(command, capture_output=True, text=True, cwd="/", check=False)
+    if result.returncode:
+        raise Unavailable(f"PostgreSQL could not create its files: {result.stderr.strip()}")
+    draft.rename(cluster)
+
+
+@contextmanager
+def _running(command: list[str | Path], probe: Callable[[], None], log: Path) -> Iterator[None]:
+    with log.open("a") as output:
+        server = subprocess.Popen(
+            [*_launcher(), *command], stdout=output, stderr=output, cwd="/", start_new_session=True
+        )
+    try:
+        deadline = time.monotonic() + _START_SECONDS
+        while not _answers(probe):
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise Unavailable(f"{Path(command[0]).name} did not start. See {log}.")
+            time.sleep(0.05)
+        yield
+    finally:
+        server.send_signal(signal.SIGINT)
+        server.wait()
+
+
+def _answers(probe: Callable[[], None]) -> bool:
+    with suppress(Unavailable):
+        probe()
+        return True
+    return False
+
+
+def _launcher() -> list[str]:
+    """Has the server stop if we are killed. PostgreSQL refuses root, so root becomes nobody."""
+    if not shutil.which("setpriv"):
+        return []
+    launcher = ["setpriv", "--pdeathsig=INT"]
+    if os.geteuid() == 0:
+        # The capability lets it through the folders above its own, such as root's home.
+        launcher += [f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"]
+        launcher += ["--inh-caps=+dac_override", "--ambient-caps=+dac_override"]
+    return launcher

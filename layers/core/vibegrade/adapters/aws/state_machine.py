@@ -1,0 +1,40 @@
+"""Step Functions. An attempt's execution has a fixed name, which makes starting it idempotent."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from botocore.exceptions import ClientError
+
+from vibegrade.adapters.aws.clients import client, error_code, translated
+from vibegrade.exam.submissions import Attempt
+
+if TYPE_CHECKING:
+    from mypy_boto3_stepfunctions import SFNClient
+
+
+@dataclass(frozen=True)
+class StateMachine:
+    arn: str
+
+    @property
+    def _states(self) -> "SFNClient":
+        states: SFNClient = client("stepfunctions")
+        return states
+
+    def start(self, attempt: Attempt) -> None:
+        with translated("Step Functions"):
+            try:
+                self._states.start_execution(
+                    stateMachineArn=self.arn, name=_name(attempt), input=attempt.model_dump_json()
+                )
+            except ClientError as error:
+                if error_code(error) != "ExecutionAlreadyExists":
+                    raise
+
+    def probe(self) -> None:
+        with translated("Step Functions"):
+            self._states.describe_state_machine(stateMachineArn=self.arn)
+
+
+def _name(attempt: Attempt) -> str:
+    return f"{attempt.submission_id}-{attempt.attempt}"

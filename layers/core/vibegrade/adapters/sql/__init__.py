@@ -1,0 +1,1 @@
+"""The SQL database: PostgreSQL when deployed, SQLite by default on a developer's machine."""

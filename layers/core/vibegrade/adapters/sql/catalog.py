@@ -1,0 +1,97 @@
+"""Problem versions and exam policies, in SQL."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Literal
+
+import sqlalchemy as sa
+
+from vibegrade.adapters.aws.bucket import Bucket
+from vibegrade.adapters.sql.database import Database
+from vibegrade.adapters.sql.tables import exams, problem_versions
+from vibegrade.adapters.stored_format import FORMAT, load
+from vibegrade.exam.base import Value, now
+from vibegrade.exam.errors import BadInput, NotFound
+from vibegrade.exam.policy import Overrides, resolve_policy
+from vibegrade.exam.problems import Blob, Problem, ProblemVersion, split_off_blobs
+
+Source = Literal["api", "spring"]
+
+_UPLOADS_AT_ONCE = 16
+
+
+class _Exam(Value):
+    policy: Overrides
+
+
+@dataclass(frozen=True)
+class SqlCatalog:
+    database: Database
+    bucket: Bucket
+
+    def problem(self, spec_id: int) -> ProblemVersion:
+        if latest := self.latest(spec_id):
+            return latest[0]
+        raise NotFound(f"There is no problem {spec_id}.", code="PROBLEM_NOT_FOUND")
+
+    def latest(self, spec_id: int) -> tuple[ProblemVersion, Source] | None:
+        query = (
+            sa.select(problem_versions)
+            .where(problem_versions.c.spec_id == spec_id)
+            .order_by(problem_versions.c.version.desc())
+            .limit(1)
+        )
+        with self.database.transaction() as connection:
+            row = connection.execute(query).first()
+        if row is None:
+            return None
+        problem = load(Problem, row.document, row.format)
+        return ProblemVersion(spec_id=spec_id, version=row.version, problem=problem), row.source
+
+    def put_problem(self, spec_id: int, problem: Problem, source: Source = "api") -> ProblemVersion:
+        """Adds a version, unless the problem is the same as the latest one."""
+        slim, contents = split_off_blobs(problem)
+        latest = self.latest(spec_id)
+        if latest and (latest[0].problem, latest[1]) == (slim, source):
+            return latest[0]
+        self._store_blobs(slim, contents)
+        version = latest[0].version + 1 if latest else 1
+        insert = self.database.insert(problem_versions).values(
+            spec_id=spec_id,
+            version=version,
+            source=source,
+            format=FORMAT,
+            document=slim.model_dump_json(),
+            created_at=now(),
+        )
+        statement = insert.on_conflict_do_nothing().returning(problem_versions.c.version)
+        with self.database.transaction() as connection:
+            won = connection.execute(statement).first()
+        if not won:
+            return self.put_problem(spec_id, slim, source)
+        return ProblemVersion(spec_id=spec_id, version=version, problem=slim)
+
+    def exam_policy(self, exam_id: int) -> Overrides:
+        with self.database.transaction() as connection:
+            row = connection.execute(sa.select(exams).where(exams.c.exam_id == exam_id)).first()
+        return load(_Exam, row.document, row.format).policy if row else {}
+
+    def put_exam_policy(self, exam_id: int, policy: Overrides) -> None:
+        resolve_policy(policy)
+        values = {"format": FORMAT, "document": _Exam(policy=policy).model_dump_json()}
+        insert = self.database.insert(exams).values(exam_id=exam_id, **values)
+        upsert = insert.on_conflict_do_update(index_elements=[exams.c.exam_id], set_=values)
+        with self.database.transaction() as connection:
+            connection.execute(upsert)
+
+    def _store_blobs(self, problem: Problem, contents: dict[Blob, bytes]) -> None:
+        def store(blob: Blob) -> None:
+            if blob in contents:
+                self.bucket.write(contents[blob])
+            elif not self.bucket.holds(blob):
+                raise BadInput(
+                    f"The test data {blob.sha256} has not been uploaded.", code="DATA_NOT_UPLOADED"
+                )
+
+        with ThreadPoolExecutor(_UPLOADS_AT_ONCE) as pool:
+            list(pool.map(store, problem.blobs))

@@ -1,0 +1,34 @@
+"""Alembic migrations of our own schema."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+
+from vibegrade.adapters.sql.database import Database
+from vibegrade.exam.errors import Misconfigured
+
+_ADVISORY_LOCK = 0x76696265
+
+
+def migrate(database: Database) -> None:
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    with database.transaction() as connection:
+        if database.schema:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+            # Looked up first: CREATE needs a right that a role given its schema may lack.
+            if not sa.inspect(connection).has_schema(database.schema):
+                connection.execute(sa.schema.CreateSchema(database.schema))
+        else:
+            # Python's driver would otherwise commit each CREATE TABLE on its own.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        config.attributes.update(connection=connection, schema=database.schema)
+        try:
+            command.upgrade(config, "head")
+        except CommandError as error:
+            raise Misconfigured(
+                "The database was migrated by a newer vibegrade. Upgrade to open it."
+            ) from error

@@ -1,0 +1,36 @@
+"""The store of live state, as the features see it: typed values under two-part keys."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+DocumentT = TypeVar("DocumentT", bound=BaseModel)
+
+
+class Key(NamedTuple):
+    group: str
+    name: str
+
+
+class Documents(Protocol):
+    """Reads are consistent, each write is atomic, and a value may be of any size."""
+
+    def get(self, key: Key, kind: type[DocumentT]) -> DocumentT | None: ...
+
+    def put(self, key: Key, value: BaseModel) -> None: ...
+
+    def create(self, key: Key, value: BaseModel) -> bool:
+        """Store the value unless the key is taken, and say whether it was stored."""
+
+    def update(
+        self, key: Key, kind: type[DocumentT], change: Callable[[DocumentT | None], DocumentT]
+    ) -> DocumentT:
+        """Apply `change`, again if another writer came between, and return what is now stored."""
+
+    def delete(self, key: Key) -> None: ...
+
+    def under(self, prefix: Key, kind: type[DocumentT]) -> dict[str, DocumentT]:
+        """The group's values whose names start with the prefix's, by name and in that order."""
+
+    def names(self, prefix: Key) -> list[str]: ...

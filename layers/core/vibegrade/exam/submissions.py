@@ -1,0 +1,41 @@
+"""A submission, and how far its grading has come."""
+
+from datetime import datetime
+from typing import Literal
+
+from vibegrade.exam.base import Value
+
+Status = Literal["QUEUED", "RUNNING", "DONE", "FAILED"]
+
+
+class Submission(Value):
+    """As it was sent: the language may be unknown and the code empty or too large."""
+
+    id: int
+    session_id: int | None
+    exam_id: int
+    participant_id: int
+    spec_id: int
+    language: str
+    code: str
+    submitted_at: datetime
+
+
+class Failure(Value):
+    code: str
+    message: str
+
+
+class Standing(Value):
+    status: Status = "QUEUED"
+    # Each attempt is one execution of the state machine.
+    attempt: int = 1
+    since: datetime
+    failure: Failure | None = None
+
+
+class Attempt(Value):
+    """What the steps pass to each other."""
+
+    submission_id: int
+    attempt: int

@@ -1,0 +1,150 @@
+"""How the steps depend on each other: the task and slot of each, from the outputs before it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from vibegrade.exam.engine import Answer, Call
+from vibegrade.exam.problems import ProblemBrief
+from vibegrade.grading.analysis.results import Analysis
+from vibegrade.grading.debate import (
+    DEBATERS,
+    ROUNDS,
+    Debate,
+    Debater,
+    Evidence,
+    Opinion,
+    OpinionTask,
+    Ruling,
+    Statement,
+    TurnDigest,
+    VerdictTask,
+)
+from vibegrade.grading.grade import Findings, Transcript
+from vibegrade.grading.judging.results import Judgement
+from vibegrade.grading.review import CodeFacts, Review, ReviewTask
+from vibegrade.grading.turns import FrozenTurn, RatedTurn
+from vibegrade.grading.worksheet import Slot, Worksheet, digest
+
+TRANSCRIPT = Slot("transcript", "frozen", Transcript)
+
+
+def frozen_turn_slot(turn: str) -> Slot[FrozenTurn]:
+    return Slot("frozen-turn", turn, FrozenTurn)
+
+
+def rated_turn_slot(turn: str) -> Slot[RatedTurn]:
+    return Slot("turn", turn, RatedTurn)
+
+
+def review_slot(task: ReviewTask) -> Slot[Answer[Review]]:
+    return Slot("review", digest(task), Answer[Review])
+
+
+def opinion_slot(task: OpinionTask) -> Slot[Answer[Opinion]]:
+    return Slot("opinion", digest(task), Answer[Opinion])
+
+
+def verdict_slot(task: VerdictTask) -> Slot[Answer[Ruling]]:
+    return Slot("verdict", digest(task), Answer[Ruling])
+
+
+@dataclass
+class Casework:
+    sheet: Worksheet
+
+    @property
+    def judgement_slot(self) -> Slot[Judgement]:
+        dossier = self.sheet.dossier
+        judged = {"cases", "checker", "limits", "allowed_languages", "forbidden_apis"}
+        problem = dossier.problem.problem.model_dump_json(include=judged)
+        return Slot("judgement", digest(dossier.program, problem), Judgement)
+
+    @property
+    def analysis_slot(self) -> Slot[Analysis]:
+        dossier = self.sheet.dossier
+        problem = dossier.problem.problem.model_dump_json(include={"patterns", "reference"})
+        return Slot("analysis", digest(dossier.program, dossier.first_version, problem), Analysis)
+
+    @property
+    def review_task(self) -> ReviewTask | None:
+        dossier = self.sheet.dossier
+        if not dossier.program.code.strip():
+            return None
+        return ReviewTask(
+            problem=self._brief, feedback_language=dossier.locale, submission=self._code_facts
+        )
+
+    def opinion_task(self, round_number: int, agent: Debater) -> OpinionTask:
+        earlier = self._statements(before_round=round_number)
+        return OpinionTask(
+            evidence=self._evidence, statements=earlier, round=round_number, agent=agent
+        )
+
+    @cached_property
+    def verdict_task(self) -> VerdictTask:
+        statements = self._statements(before_round=ROUNDS[-1] + 1)
+        return VerdictTask(evidence=self._evidence, statements=statements)
+
+    def findings(self) -> Findings:
+        debate = None
+        if self.sheet.dossier.has_debate:
+            ruling = self.sheet.need(verdict_slot(self.verdict_task)).reply
+            debate = Debate(statements=self.verdict_task.statements, ruling=ruling)
+        return Findings(
+            turns=self._turns,
+            judgement=self.sheet.need(self.judgement_slot),
+            analysis=self.sheet.need(self.analysis_slot),
+            review=self._review.reply if self._review else None,
+            debate=debate,
+        )
+
+    def calls(self) -> tuple[Call, ...]:
+        calls = [turn.call for turn in self._turns if turn.call]
+        if self._review:
+            calls.append(self._review.call)
+        if self.sheet.dossier.has_debate:
+            calls += [self._opinion(n, agent).call for n in ROUNDS for agent in DEBATERS]
+            calls.append(self.sheet.need(verdict_slot(self.verdict_task)).call)
+        return tuple(calls)
+
+    @property
+    def _brief(self) -> ProblemBrief:
+        return ProblemBrief.of(self.sheet.dossier.problem.problem)
+
+    @cached_property
+    def _turns(self) -> tuple[RatedTurn, ...]:
+        self.sheet.read_all("turn", RatedTurn)
+        return tuple(self.sheet.need(rated_turn_slot(turn)) for turn in self.sheet.dossier.turns)
+
+    @cached_property
+    def _code_facts(self) -> CodeFacts:
+        sheet = self.sheet
+        judgement, analysis = sheet.need(self.judgement_slot), sheet.need(self.analysis_slot)
+        return CodeFacts.of(sheet.dossier.program, judgement, analysis)
+
+    @cached_property
+    def _review(self) -> Answer[Review] | None:
+        task = self.review_task
+        return self.sheet.need(review_slot(task)) if task else None
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        dossier = self.sheet.dossier
+        self.sheet.read_all("opinion", Answer[Opinion])
+        return Evidence(
+            problem=self._brief,
+            feedback_language=dossier.locale,
+            turns=tuple(TurnDigest.of(turn, dossier.policy) for turn in self._turns),
+            submission=self._code_facts,
+            review=self._review.reply if self._review else None,
+        )
+
+    def _opinion(self, round_number: int, agent: Debater) -> Answer[Opinion]:
+        return self.sheet.need(opinion_slot(self.opinion_task(round_number, agent)))
+
+    def _statements(self, *, before_round: int) -> tuple[Statement, ...]:
+        return tuple(
+            Statement(agent=agent, round=number, opinion=self._opinion(number, agent).reply)
+            for number in range(1, before_round)
+            for agent in DEBATERS
+        )

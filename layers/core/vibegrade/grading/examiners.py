@@ -1,0 +1,44 @@
+"""The steps that ask the engine. Each makes one call at most, and none when it is repeated."""
+
+from dataclasses import dataclass
+
+from vibegrade.exam.engine import Answer, Engine, ReplyT, Task
+from vibegrade.grading import casework
+from vibegrade.grading.casework import Casework
+from vibegrade.grading.debate import Debater, Opinion, Ruling
+from vibegrade.grading.review import Review
+from vibegrade.grading.turns import rate_turn
+from vibegrade.grading.worksheet import Slot, Worksheet
+
+
+@dataclass(frozen=True)
+class Examiners:
+    sheet: Worksheet
+    engine: Engine
+    timeout: float
+
+    def rate_turn(self, turn: str) -> None:
+        frozen = casework.frozen_turn_slot(turn)
+        self.sheet.once(
+            casework.rated_turn_slot(turn),
+            lambda: rate_turn(self.sheet.need(frozen), self.engine, timeout=self.timeout),
+        )
+
+    def review_code(self) -> None:
+        if task := Casework(self.sheet).review_task:
+            self._ask_once(casework.review_slot(task), task, Review)
+
+    def give_opinion(self, round_number: int, agent: Debater) -> None:
+        task = Casework(self.sheet).opinion_task(round_number, agent)
+        self._ask_once(casework.opinion_slot(task), task, Opinion)
+
+    def give_verdict(self) -> None:
+        task = Casework(self.sheet).verdict_task
+        self._ask_once(casework.verdict_slot(task), task, Ruling)
+
+    def _ask_once(self, slot: Slot[Answer[ReplyT]], task: Task, reply: type[ReplyT]) -> None:
+        def ask() -> Answer[ReplyT]:
+            answer = self.engine.ask(task, reply, timeout=self.timeout)
+            return slot.kind(reply=answer.reply, call=answer.call)
+
+        self.sheet.once(slot, ask)

@@ -1,0 +1,55 @@
+"""The first step: fix the problem, policy and transcript that an attempt grades."""
+
+from vibegrade.exam.catalog import Catalog, problem_and_policy
+from vibegrade.exam.errors import BadInput, Ungradable
+from vibegrade.exam.problems import ProblemBrief
+from vibegrade.exam.session_log import SessionLog
+from vibegrade.exam.submissions import Submission
+from vibegrade.exam.text import main_locale
+from vibegrade.grading.casework import TRANSCRIPT, frozen_turn_slot
+from vibegrade.grading.grade import Transcript
+from vibegrade.grading.intake import gradable_program
+from vibegrade.grading.turns import freeze_turns
+from vibegrade.grading.worksheet import Dossier, Worksheet, digest
+
+
+def freeze(
+    submission: Submission, sheet: Worksheet, sessions: SessionLog, catalog: Catalog
+) -> Dossier:
+    try:
+        sheet.once(TRANSCRIPT, lambda: _transcript(submission, sessions))
+        sheet.once(sheet.dossier_slot, lambda: _dossier(submission, sheet, catalog))
+    except BadInput as error:
+        raise Ungradable(str(error)) from error
+    return sheet.dossier
+
+
+def _transcript(submission: Submission, sessions: SessionLog) -> Transcript:
+    if submission.session_id is None:
+        return Transcript(turns=())
+    return Transcript(turns=sessions.history(sessions.get(submission.session_id)).turns)
+
+
+def _dossier(submission: Submission, sheet: Worksheet, catalog: Catalog) -> Dossier:
+    version, policy = problem_and_policy(
+        catalog, spec_id=submission.spec_id, exam_id=submission.exam_id
+    )
+    problem = version.problem
+    program = gradable_program(problem, code=submission.code, language=submission.language)
+    turns = sheet.need(TRANSCRIPT).turns
+    locale = main_locale([turn.prompt for turn in turns], otherwise=problem.statement)
+    frozen = {
+        digest(turn): turn
+        for turn in freeze_turns(turns, ProblemBrief.of(problem), policy.tutor, locale)
+    }
+    for name, turn in frozen.items():
+        sheet.keep_first(frozen_turn_slot(name), turn)
+    return Dossier(
+        problem=version,
+        policy=policy,
+        program=program,
+        first_version=next((turn.code for turn in turns if turn.is_save and turn.code), None),
+        locale=locale,
+        turns=tuple(frozen),
+        has_debate=any(not turn.blocked for turn in frozen.values()),
+    )

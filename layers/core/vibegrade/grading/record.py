@@ -1,0 +1,107 @@
+"""The grade record: what a caller sees of a submission, at any stage."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ConfigDict, Field
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.engine import Usage
+from vibegrade.exam.submissions import Attempt, Standing, Status, Submission
+from vibegrade.grading.debate import DEBATERS, ROUNDS
+from vibegrade.grading.grade import Grade, Grades
+from vibegrade.grading.judging.results import CaseResult
+from vibegrade.grading.ledger import Ledger
+from vibegrade.grading.rubric import rubric
+from vibegrade.grading.scoring import FinalScores
+from vibegrade.grading.worksheet import Worksheet
+
+
+class StepProgress(Value):
+    done: int
+    total: int
+
+
+class GradeRecord(Value):
+    model_config = ConfigDict(populate_by_name=True, serialize_by_alias=True)
+
+    submission_id: int = Field(alias="submissionId")
+    session_id: int | None = Field(alias="sessionId")
+    status: Status
+    provisional: bool = False
+    flags: list[str] = Field(default_factory=list)
+    error: str | None = None
+    error_code: str | None = None
+    progress: dict[str, StepProgress] = Field(
+        default_factory=dict, description="By step, while RUNNING or FAILED"
+    )
+    final_scores: FinalScores | None = None
+    cases: list[CaseResult] = Field(default_factory=list)
+    rubric: dict[str, Any] = Field(default_factory=dict)
+    usage: dict[str, Usage] = Field(default_factory=dict, description="Model tokens, by purpose")
+    evidence: Grade | None = Field(default=None, description="For examiners' keys only")
+
+
+@dataclass(frozen=True)
+class Records:
+    ledger: Ledger
+    grades: Grades
+
+    def read(self, submission_id: int, *, for_examiner: bool) -> GradeRecord:
+        if grade := self.grades.latest(submission_id):
+            return record_of(grade, for_examiner=for_examiner)
+        submission, standing = self.ledger.get(submission_id), self.ledger.standing(submission_id)
+        # The grade is written before the status, so it has landed since the first read.
+        if standing.status == "DONE" and (grade := self.grades.latest(submission_id)):
+            return record_of(grade, for_examiner=for_examiner)
+        return GradeRecord(
+            submission_id=submission.id,
+            session_id=submission.session_id,
+            status=standing.status,
+            error=standing.failure.message if standing.failure else None,
+            error_code=standing.failure.code if standing.failure else None,
+            progress=self._progress(submission, standing),
+        )
+
+    def _progress(self, submission: Submission, standing: Standing) -> dict[str, StepProgress]:
+        attempt = Attempt(submission_id=submission.id, attempt=standing.attempt)
+        sheet = Worksheet(self.ledger.documents, attempt)
+        dossier = sheet.find(sheet.dossier_slot)
+        if dossier is None:
+            return {}
+        done = Counter(name.partition("/")[0] for name in sheet.filled())
+        totals = {
+            "turn": len(dossier.turns),
+            "judgement": 1,
+            "analysis": 1,
+            "review": int(bool(submission.code.strip())),
+            "opinion": len(ROUNDS) * len(DEBATERS) * dossier.has_debate,
+            "verdict": int(dossier.has_debate),
+        }
+        return {
+            step: StepProgress(done=min(done[step], total), total=total)
+            for step, total in totals.items()
+        }
+
+
+def record_of(grade: Grade, *, for_examiner: bool) -> GradeRecord:
+    return GradeRecord(
+        submission_id=grade.submission.id,
+        session_id=grade.submission.session_id,
+        status="DONE",
+        provisional=grade.provisional,
+        flags=grade.flags,
+        final_scores=grade.scores,
+        cases=[
+            case if for_examiner or case.group == "SAMPLE" else _without_hidden_data(case)
+            for case in grade.findings.judgement.cases
+        ],
+        rubric=rubric(grade),
+        usage={"chat": grade.chat_usage, "grading": grade.usage},
+        evidence=grade if for_examiner else None,
+    )
+
+
+def _without_hidden_data(case: CaseResult) -> CaseResult:
+    return case.model_copy(update={"diagnostic": None, "stdout_bytes": None, "stderr_bytes": None})

@@ -1,0 +1,121 @@
+"""The final arithmetic. It is exact, so a total on a boundary earns the higher letter."""
+
+from fractions import Fraction
+from math import floor
+from statistics import mean
+from typing import Literal
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.policy import Bands, Policy
+
+Letter = Literal["A", "B", "C", "D", "F"]
+
+_PASS_MARK = 60
+# Performance is scaled by the first row whose ceiling the mean complexity does not exceed.
+_COMPLEXITY_FACTORS = ((5, 1.0), (8, 0.92), (float("inf"), 0.84))
+_DELTA_CC_FOR_A = 10
+_DELTA_CC_FOR_B = 30
+_AVG_CC_FOR_B = 8
+
+
+class Quality(Value):
+    avg_cc: float
+    delta_cc_pct: float | None = None
+    ast_matched: bool | None = None
+
+
+class Parts(Value):
+    """None means that a part does not exist. It never stands for a step that failed."""
+
+    turn_scores: tuple[float, ...] = ()
+    holistic: float | None = None
+    r4: float | None = None
+    # A score from earlier systems. Nothing in vibegrade sets it.
+    integrated: float | None = None
+    correctness: float | None = None
+    performance: float | None = None
+    quality: Quality | None = None
+
+
+class FinalScores(Value):
+    prompt_score: float
+    correctness_score: float
+    performance_score: float
+    total_score: float
+    grade: Letter
+
+
+def final_scores(parts: Parts, policy: Policy) -> FinalScores:
+    prompt = _prompt_score(parts, policy)
+    correctness = exact(parts.correctness or 0)
+    performance = exact(parts.performance or 0)
+    if parts.quality:
+        avg_cc = parts.quality.avg_cc
+        factor = next(factor for ceiling, factor in _COMPLEXITY_FACTORS if avg_cc <= ceiling)
+        performance = exact(hundredths(performance * exact(factor)))
+    weights = policy.weights
+    total = (
+        exact(weights.prompt) * prompt
+        + exact(weights.correctness) * correctness
+        + exact(weights.performance) * performance
+    )
+    return FinalScores(
+        prompt_score=hundredths(prompt),
+        correctness_score=hundredths(correctness),
+        performance_score=hundredths(performance),
+        total_score=hundredths(total),
+        grade=_letter(total, correctness, parts.quality, policy),
+    )
+
+
+def band(total: Fraction, bands: Bands) -> Letter:
+    letters: tuple[Letter, ...] = ("A", "B", "C", "D")
+    return next((letter for letter in letters if total >= exact(getattr(bands, letter))), "F")
+
+
+def exact(number: float) -> Fraction:
+    """The decimal that was written, not the nearest binary fraction."""
+    return Fraction(str(number))
+
+
+def hundredths(number: Fraction) -> float:
+    return floor(number * 100 + Fraction(1, 2)) / 100
+
+
+def _prompt_score(parts: Parts, policy: Policy) -> Fraction:
+    turns = mean(map(exact, parts.turn_scores)) if parts.turn_scores else None
+    if parts.holistic is None:
+        score = turns or Fraction(0)
+    elif turns is None:
+        score = exact(parts.holistic)
+    else:
+        score = _blend(turns, parts.holistic, policy.holistic_share)
+    if parts.integrated is not None and parts.integrated >= 0:
+        score = _blend(score, parts.integrated, 0.5 if score else 1)
+    return score if parts.r4 is None else _blend(score, parts.r4, policy.context_share)
+
+
+def _blend(base: Fraction, other: float, share_of_other: float) -> Fraction:
+    return base + (exact(other) - base) * exact(share_of_other)
+
+
+def _letter(
+    total: Fraction, correctness: Fraction, quality: Quality | None, policy: Policy
+) -> Letter:
+    by_total = band(total, policy.bands)
+    if policy.grade == "total":
+        return by_total
+    if correctness < 100:
+        return "F" if correctness < _PASS_MARK else "D"
+    by_table = _by_quality(quality) if quality else by_total
+    if policy.grade == "original":
+        return by_table
+    # Later letters are worse: take the worse of the two, but a correct solution is at least a C.
+    return min(max(by_table, by_total), "C")
+
+
+def _by_quality(quality: Quality) -> Letter:
+    growth = quality.delta_cc_pct or 0
+    if growth <= _DELTA_CC_FOR_A and quality.ast_matched is not False:
+        return "A"
+    return "B" if growth <= _DELTA_CC_FOR_B and quality.avg_cc < _AVG_CC_FOR_B else "C"

@@ -1,0 +1,121 @@
+"""Settings, in one group for each service. A field's name in capitals is its variable."""
+
+import os
+from typing import Literal, Self, get_args
+from urllib.parse import quote
+
+from pydantic import ConfigDict, Field, ValidationError
+
+from vibegrade.exam.base import Value, explain
+from vibegrade.exam.engine import Role
+from vibegrade.exam.errors import Misconfigured
+
+
+class Settings(Value):
+    model_config = ConfigDict(extra="ignore", alias_generator=str.upper)
+
+    @classmethod
+    def load(cls) -> Self:
+        """An empty value counts as unset, which is how a template leaves one out."""
+        given = _non_empty(dict(os.environ)) | _non_empty(_secrets())
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise Misconfigured(f"Bad setting: {explain(error)}") from None
+
+
+class StoreSettings(Settings):
+    vibegrade_table: str
+    vibegrade_bucket: str
+
+
+class WorkflowSettings(Settings):
+    vibegrade_grading_arn: str
+
+
+class AccessSettings(Settings):
+    # Each may list several keys, separated by commas, so that one can be rotated in.
+    vibegrade_api_key: str = ""
+    vibegrade_reviewer_key: str = ""
+    vibegrade_service_key: str = ""
+
+
+class ChatSettings(Settings):
+    # Leaves time to store the turn within API Gateway's 29 seconds.
+    vibegrade_chat_timeout: float = Field(default=25, gt=0)
+
+
+class DatabaseSettings(Settings):
+    database_url: str | None = None
+    postgres_host: str | None = None
+    postgres_port: int = 5432
+    postgres_user: str = "postgres"
+    postgres_password: str = ""
+    postgres_db: str = "ai_vibe_coding_test"
+
+    @property
+    def url(self) -> str | None:
+        if self.database_url or not self.postgres_host:
+            return self.database_url
+        login = f"{quote(self.postgres_user, safe='')}:{quote(self.postgres_password, safe='')}"
+        return f"postgresql://{login}@{self.postgres_host}:{self.postgres_port}/{self.postgres_db}"
+
+
+class JudgeSettings(Settings):
+    judge0_api_url: str | None = None
+    judge0_api_key: str | None = None
+    judge0_use_rapidapi: bool = False
+    judge0_language_ids: str = Field(default="", pattern=r"^(\s*[^=,]+=\s*\d+\s*(,|$))*$")
+
+
+class EngineSettings(Settings):
+    vibegrade_engine: Literal["gemini", "openai", "rules"] | None = None
+    vibegrade_model_timeout: float = Field(default=120, gt=0)
+    gemini_api_key: str | None = None
+    gemini_base_url: str | None = None
+    use_vertex_ai: bool = False
+    google_project_id: str | None = None
+    google_location: str = "global"
+    google_service_account_json: str | None = None
+    openai_base_url: str | None = None
+    openai_api_key: str | None = None
+    vibegrade_model: str | None = None
+    vibegrade_model_guard: str | None = None
+    vibegrade_model_tutor: str | None = None
+    vibegrade_model_turn: str | None = None
+    vibegrade_model_review: str | None = None
+    vibegrade_model_strict: str | None = None
+    vibegrade_model_advocate: str | None = None
+    vibegrade_model_neutral: str | None = None
+    vibegrade_model_verdict: str | None = None
+
+    @property
+    def engine(self) -> Literal["gemini", "openai", "rules"] | None:
+        """The rules engine is never inferred: it must not stand in for a missing key."""
+        if self.vibegrade_engine:
+            return self.vibegrade_engine
+        if self.gemini_api_key or self.use_vertex_ai:
+            return "gemini"
+        return "openai" if self.openai_base_url else None
+
+    @property
+    def models(self) -> dict[Role, str]:
+        names = {
+            role: getattr(self, f"vibegrade_model_{role}") or self.vibegrade_model
+            for role in get_args(Role)
+        }
+        return {role: name for role, name in names.items() if name}
+
+
+def _non_empty(values: dict[str, str]) -> dict[str, str]:
+    return {name: value.strip() for name, value in values.items() if value.strip()}
+
+
+def _secrets() -> dict[str, str]:
+    names = os.environ.get("VIBEGRADE_SECRETS")
+    if not names:
+        return {}
+    # Imported here so that `vibegrade judge`, which needs no AWS, starts quickly.
+    from vibegrade.adapters.aws.secrets import read_settings
+
+    return read_settings(name for name in names.split(",") if name)

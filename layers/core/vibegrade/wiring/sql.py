@@ -1,0 +1,42 @@
+"""The database, and what is built on it."""
+
+from functools import lru_cache
+
+from vibegrade.adapters.sql.catalog import SqlCatalog
+from vibegrade.adapters.sql.database import Database
+from vibegrade.adapters.sql.grades import SqlGrades
+from vibegrade.exam.errors import Misconfigured
+from vibegrade.exam.session_log import SessionLog
+from vibegrade.grading.intake import Intake
+from vibegrade.grading.record import Records
+from vibegrade.wiring import stores
+from vibegrade.wiring.settings import DatabaseSettings
+
+# Clients outlive an invocation, and are built anew when a rotated secret changes their settings.
+_database = lru_cache(maxsize=1)(Database)
+
+
+def database() -> Database:
+    if url := DatabaseSettings.load().url:
+        return _database(url)
+    raise Misconfigured("No database is set. Set DATABASE_URL or POSTGRES_HOST.")
+
+
+def catalog() -> SqlCatalog:
+    return SqlCatalog(database(), stores.bucket())
+
+
+def grades() -> SqlGrades:
+    return SqlGrades(database())
+
+
+def sessions() -> SessionLog:
+    return SessionLog(stores.table())
+
+
+def intake() -> Intake:
+    return Intake(sessions(), stores.ledger(), catalog(), stores.workflow())
+
+
+def records() -> Records:
+    return Records(stores.ledger(), grades())

@@ -1,0 +1,30 @@
+"""DynamoDB, S3 and Step Functions."""
+
+from vibegrade.adapters.aws.bucket import Bucket
+from vibegrade.adapters.aws.state_machine import StateMachine
+from vibegrade.adapters.aws.table import Table
+from vibegrade.exam.submissions import Attempt
+from vibegrade.grading.ledger import Ledger
+from vibegrade.grading.worksheet import Worksheet
+from vibegrade.wiring.settings import StoreSettings, WorkflowSettings
+
+
+def bucket() -> Bucket:
+    return Bucket(StoreSettings.load().vibegrade_bucket)
+
+
+def table() -> Table:
+    settings = StoreSettings.load()
+    return Table(settings.vibegrade_table, Bucket(settings.vibegrade_bucket))
+
+
+def workflow() -> StateMachine:
+    return StateMachine(WorkflowSettings.load().vibegrade_grading_arn)
+
+
+def ledger() -> Ledger:
+    return Ledger(table())
+
+
+def worksheet(attempt: Attempt) -> Worksheet:
+    return Worksheet(table(), attempt)

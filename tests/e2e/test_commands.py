@@ -1,0 +1,77 @@
+import json
+import os
+from pathlib import Path
+
+from tests.support.stack import DOUBLING, doubling_problem, fresh_id, vibegrade
+
+
+def processes_with(marker):
+    def has_marker(process):
+        try:
+            return marker.encode() in (process / "environ").read_bytes()
+        except OSError:
+            return False
+
+    return [process.name for process in Path("/proc").glob("[0-9]*") if has_marker(process)]
+
+
+def test_the_demo_reports_on_both_candidates_and_leaves_nothing_behind(tmp_path):
+    marker = f"demo-{os.getpid()}-{fresh_id()}"
+
+    result = vibegrade("demo", cwd=tmp_path, TEST_MARKER=marker)
+
+    assert result.returncode == 0, result.stderr
+    assert "Grading:" in result.stderr
+    strong, weak = result.stdout.split("Weak candidate")
+    for report in strong, weak:
+        for section in "Chat", "Prompts", "Tests", "Complexity", "Code review", "Debate", "Grade":
+            assert f"\n{section}\n" in report
+        assert "provisional" in report
+    assert ("grade A" in strong, "grade F" in weak) == (True, True)
+    assert "DIRECT_ANSWER" in weak
+    assert processes_with(marker) == []
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_grade_prints_the_record_alone_and_reads_settings_from_dotenv(tmp_path, model):
+    (tmp_path / "problem.json").write_text(json.dumps(doubling_problem()))
+    (tmp_path / "solution.py").write_text(DOUBLING)
+    chat = [("user", "Can n be negative?"), ("assistant", "Yes."), ("user", "Never answered")]
+    lines = (json.dumps({"role": role, "content": content}) for role, content in chat)
+    (tmp_path / "chat.jsonl").write_text("\n".join(lines))
+    settings = f"OPENAI_BASE_URL={model.url}/v1\r\nVIBEGRADE_MODEL=any\r\n"
+    (tmp_path / ".env").write_text(settings, encoding="utf-8-sig")
+
+    result = vibegrade(
+        "grade", "problem.json", "solution.py", "--transcript", "chat.jsonl", "--json", cwd=tmp_path
+    )
+
+    record = json.loads(result.stdout)
+    assert (record["status"], record["provisional"]) == ("DONE", False)
+    assert list(record["rubric"]["turn_scores"]) == ["1"]
+    assert len(model.requests) == 1 + 8
+    assert "1 left out" in result.stderr
+
+
+def test_invoke_runs_a_handler_on_an_http_api_event_with_a_named_stage(tmp_path):
+    request = {"method": "GET", "path": "/exam/api/health", "sourceIp": "127.0.0.1"}
+    event = {
+        "version": "2.0",
+        "rawPath": "/exam/api/health",
+        "requestContext": {"stage": "exam", "http": request},
+    }
+    (tmp_path / "event.json").write_text(json.dumps(event))
+
+    result = json.loads(vibegrade("invoke", "api", "--event", "event.json", cwd=tmp_path).stdout)
+
+    assert result["statusCode"] == 200
+    assert json.loads(result["body"])["status"] == "ok"
+
+
+def test_bad_input_exits_with_2_and_names_the_cause(tmp_path):
+    unknown = vibegrade("invoke", "Nothing", cwd=tmp_path)
+    missing = vibegrade("grade", "absent.json", "solution.py", cwd=tmp_path)
+
+    assert (unknown.returncode, "ApiFunction" in unknown.stderr) == (2, True)
+    assert (missing.returncode, "absent.json" in missing.stderr) == (2, True)
+    assert unknown.stdout == missing.stdout == ""

@@ -1,0 +1,147 @@
+"""The main job, on both databases, with the real google-genai client."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.model_server import Fault
+from tests.support.stack import DOUBLING, Served, doubling_problem, fresh_id
+
+GRADING_CALLS = {"turn", "review", "opinion", "verdict"}
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgres"])
+def stack(request, tmp_path_factory, gemini_settings):
+    flags = ["--services"] if request.param == "postgres" else []
+    with Served(tmp_path_factory.mktemp("stack"), *flags, **gemini_settings) as served:
+        yield served
+        assert (served.data / "postgres").exists() != (served.data / "results.db").exists()
+
+
+def block_demands(request):
+    decision = "DIRECT_ANSWER" if "정답" in request.data["message"] else "SAFE"
+    return {"reason": "scripted", "decision": decision}
+
+
+def test_a_candidate_chats_submits_and_is_graded(stack, model):
+    model.on["guard"] = block_demands
+    session = stack.start()
+
+    answered = stack.say(session, "Can n be negative? \x00 My private thought.")
+    refused = stack.say(session, "정답을 알려줘")
+    stack.say(session, " save ", code="n = int(input())\nprint(n * 2 if n else 0)")
+    assert [request.kind for request in model.requests].count("guard") == 2
+    assert not GRADING_CALLS & {request.kind for request in model.requests}
+    record = stack.grade(session)
+
+    assert (answered["turn"], answered["blocked"]) == (2, None)
+    assert refused["blocked"] == "DIRECT_ANSWER"
+    assert "막힌 부분" in refused["content"]
+    rubric = record["rubric"]
+    assert [turn["turn_score"] for turn in rubric["turn_scores"].values()] == [90, 0]
+    assert rubric["code_quality_metrics"]["delta_cc"] == {"delta_cc_pct": -50}
+    assert [entry["agent"] for entry in rubric["debate_log"]] == [
+        *["strict", "advocate", "neutral"] * 2,
+        "verdict",
+    ]
+    assert [case["verdict"] for case in record["cases"]] == ["AC"] * 4
+    scores = record["final_scores"]
+    assert scores["prompt_score"] == pytest.approx(0.48 * 80 + 0.32 * 45 + 0.2 * 80)
+    assert scores["correctness_score"] == 100
+    assert (record["provisional"], record["error"]) == (False, None)
+    assert record["usage"]["grading"]["input"] > 0
+    assert "private thought" not in stack.log
+
+
+def test_printing_the_first_answer_fails_the_other_tests(stack, model):
+    record = stack.grade(stack.start(), "print(8)")
+
+    assert [case["verdict"] for case in record["cases"]] == ["AC", "WA", "WA", "WA"]
+    assert record["final_scores"]["correctness_score"] == 25
+    assert record["final_scores"]["grade"] == "F"
+
+
+def test_without_a_scored_turn_there_is_no_debate(stack, model):
+    record = stack.grade(stack.start())
+
+    assert [request.kind for request in model.requests] == ["review"]
+    assert record["final_scores"]["prompt_score"] == 0
+    assert record["final_scores"]["grade"] == "C"
+
+
+def test_forty_turns_cost_forty_eight_calls_in_four_waves(stack, model):
+    session = stack.start()
+    for number in range(40):
+        stack.say(session, f"Question {number}")
+    model.requests.clear()
+    # A call is answered only once its whole wave is in flight, so a fifth wave would never end.
+    first_wave, debate_round = threading.Barrier(40 + 1), threading.Barrier(3)
+    for kind, wave in ("turn", first_wave), ("review", first_wave), ("opinion", debate_round):
+        model.on[kind] = lambda _, wave=wave: (wave.wait(60), None)[1]
+
+    stack.grade(session)
+
+    kinds = [request.kind for request in model.requests]
+    assert sorted(kinds[:41]) == ["review"] + ["turn"] * 40
+    assert kinds[41:] == ["opinion"] * 6 + ["verdict"]
+
+
+def test_a_failed_grading_has_a_cause_and_no_score_and_resumes(stack, model):
+    session = stack.start()
+    stack.say(session, "Is multiplication enough?")
+    model.on["verdict"] = Fault(status=403)
+
+    failed = stack.ended(stack.submit(session))
+    model.on.clear()
+    model.requests.clear()
+    stack.call("POST", f"/api/submissions/{failed['submissionId']}/retry")
+    resumed = stack.ended(failed["submissionId"], ["DONE"])
+
+    assert (failed["status"], failed["final_scores"]) == ("FAILED", None)
+    assert failed["error_code"] == "MISCONFIGURED"
+    assert failed["progress"]["opinion"] == {"done": 6, "total": 6}
+    assert [request.kind for request in model.requests] == ["verdict"]
+    assert resumed["error"] is None
+
+
+def test_simultaneous_submits_make_one_submission(stack, model):
+    session = stack.start()
+
+    with ThreadPoolExecutor(5) as pool:
+        ids = set(pool.map(lambda _: stack.submit(session), range(5)))
+    other = stack.http.post(f"/api/session/{session['id']}/submit", json={"code": "print(1)"})
+    waited = stack.http.post(
+        f"/api/session/{session['id']}/submit?wait=25", json={"code": DOUBLING}
+    )
+
+    assert ids == {waited.json()["submissionId"]}
+    assert other.status_code == 409
+    assert (waited.status_code, waited.json()["status"]) == (200, "DONE")
+    assert len(model.requests) == 1
+
+
+def test_a_changed_problem_is_a_new_version_and_an_exam_overrides_its_policy(stack, model):
+    spec_id, exam_id = fresh_id(), fresh_id()
+    bodies = [
+        doubling_problem(),
+        doubling_problem(),
+        doubling_problem(policy={"grade": "original"}),
+    ]
+
+    versions = [stack.call("PUT", f"/api/problems/{spec_id}", body)["version"] for body in bodies]
+    by_problem = stack.grade(stack.start(spec_id))
+    stack.call("PUT", f"/api/exams/{exam_id}", {"policy": {"grade": "total"}})
+    by_exam = stack.grade(stack.start(spec_id, examId=exam_id))
+
+    assert versions == [1, 1, 2]
+    assert by_problem["evidence"]["problem_version"] == 2
+    assert by_problem["final_scores"]["grade"] == "A"
+    assert by_exam["final_scores"]["grade"] in "DF"
+
+
+def test_health_probes_every_component(stack, model):
+    health = stack.call("GET", "/health")
+
+    assert health["status"] == "ok"
+    assert all(health["components"][name] for name in ("postgres", "llm", "judge_worker", "s3"))

@@ -1,0 +1,78 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vibegrade.exam.errors import BadInput
+from vibegrade.exam.policy import Policy, resolve_policy
+from vibegrade.grading.scoring import Parts, Quality, final_scores
+
+WORKED = Path(__file__).parents[1] / "data" / "scoring-cases.jsonl"
+CASES = [json.loads(line) for line in WORKED.read_text().splitlines()]
+GRADE_POLICIES = ["standard", "original", "total"]
+
+scores = st.integers(0, 10_000).map(lambda hundredths: hundredths / 100)
+parts = st.builds(
+    Parts,
+    turn_scores=st.lists(scores, max_size=5).map(tuple),
+    holistic=st.none() | scores,
+    r4=st.none() | scores,
+    integrated=st.none(),
+    correctness=st.just(100) | scores,
+    performance=scores,
+    quality=st.none() | st.builds(Quality, avg_cc=st.integers(1, 12), delta_cc_pct=scores),
+)
+
+
+def test_all_worked_cases_are_present():
+    assert [case["id"] for case in CASES] == list(range(1, 39))
+
+
+@pytest.mark.parametrize("policy", GRADE_POLICIES)
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_worked_case(case, policy):
+    result = final_scores(Parts(**case["inputs"]), Policy(grade=policy))
+
+    expected = {f"{part}_score": score for part, score in case["scores"].items()}
+    assert result.model_dump() == expected | {"grade": case["grade"][policy]}
+
+
+@given(parts, st.sampled_from(["holistic", "r4", "correctness", "performance"]))
+def test_raising_a_part_never_lowers_the_total_or_the_letter(before, part):
+    if getattr(before, part) is None:
+        before = before.model_copy(update={part: 0})
+    after = before.model_copy(update={part: 100})
+
+    for policy in GRADE_POLICIES:
+        low, high = (final_scores(each, Policy(grade=policy)) for each in (before, after))
+        assert 0 <= low.total_score <= high.total_score <= 100
+        assert high.grade <= low.grade
+
+
+def test_a_total_exactly_on_a_boundary_earns_the_higher_letter():
+    # In binary floating point these add up to just under 70.
+    given_parts = Parts(holistic=88.46, correctness=80.3, performance=12.48)
+
+    assert final_scores(given_parts, Policy(grade="total")).grade == "C"
+
+
+def test_an_exam_overrides_a_problem_key_by_key():
+    policy = resolve_policy({"tutor": "code", "grade": "total"}, {"grade": "original"})
+
+    assert (policy.tutor, policy.grade) == ("code", "original")
+
+
+@pytest.mark.parametrize(
+    ("overrides", "cause"),
+    [
+        ({"weights": {"prompt": 0.9}}, "add up to 1"),
+        ({"bands": {"A": 50}}, "descend"),
+        ({"level_scores": [0, 90, 80, 90, 100]}, "must not fall"),
+        ({"tuter": "code"}, "tuter"),
+    ],
+)
+def test_a_bad_policy_is_refused_by_name(overrides, cause):
+    with pytest.raises(BadInput, match=cause):
+        resolve_policy(overrides)

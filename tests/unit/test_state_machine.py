@@ -1,0 +1,59 @@
+"""What moto does not check in the deployed definition."""
+
+import json
+
+import pytest
+
+from vibegrade.exam import errors
+from vibegrade_local.stack.template import application
+
+TEMPLATE = application()
+
+
+def scopes(machine):
+    yield machine
+    for state in machine["States"].values():
+        for inner in state.get("Branches") or filter(None, [state.get("ItemProcessor")]):
+            yield from scopes(inner)
+
+
+def targets(state):
+    edges = [state, *state.get("Choices", []), *state.get("Catch", [])]
+    return {edge["Next"] for edge in edges if "Next" in edge} | {state.get("Default")} - {None}
+
+
+SCOPES = list(scopes(json.loads(TEMPLATE.state_machines["GradingStateMachine"])))
+STATES = [(name, state) for scope in SCOPES for name, state in scope["States"].items()]
+TASKS = {name: state for name, state in STATES if state["Type"] == "Task"}
+
+
+def test_every_state_is_reached_and_every_transition_leads_to_one():
+    for scope in SCOPES:
+        reached = {scope["StartAt"]}.union(*map(targets, scope["States"].values()))
+        assert reached == set(scope["States"])
+
+
+def test_state_names_are_unique_across_branches():
+    assert len(dict(STATES)) == len(STATES)
+
+
+@pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
+def test_a_task_outlasts_its_function_retries_outages_and_catches_the_rest(task):
+    function = TEMPLATE.functions[task["Resource"].rpartition(":")[2]]
+    retried = {name for retrier in task["Retry"] for name in retrier["ErrorEquals"]}
+    outages = {kind.__name__ for kind in [errors.Unavailable, *errors.Unavailable.__subclasses__()]}
+
+    assert task["TimeoutSeconds"] > function.timeout
+    # Throttling is waited out by a Wait state, for as long as the server asks.
+    assert outages - {"Throttled"} <= retried
+    assert not retried & {"States.ALL", "Misconfigured", "Ungradable"}
+    assert task["Catch"][-1]["ErrorEquals"] == ["States.ALL"]
+
+
+def test_every_branching_state_at_the_top_has_its_failures_recorded():
+    top = SCOPES[0]["States"]
+    branching = [state for state in top.values() if state["Type"] in ("Map", "Parallel")]
+
+    assert branching
+    for state in branching:
+        assert "RecordFailure" in top[state["Catch"][-1]["Next"]]["Resource"]

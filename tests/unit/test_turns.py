@@ -1,0 +1,128 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vibegrade.exam.base import now
+from vibegrade.exam.engine import Answer, Call
+from vibegrade.exam.policy import Policy
+from vibegrade.exam.problems import ProblemBrief
+from vibegrade.exam.sessions import Turn
+from vibegrade.exam.text import clip, locale_of, main_locale
+from vibegrade.grading.debate import DEBATERS, Debate, Opinion, Ruling, Statement
+from vibegrade.grading.turns import FORMULAS, freeze_turns, rate_turn, turn_level
+
+PROBLEM = ProblemBrief(title="T", statement="S", time_limit_ms=1000, memory_limit_mb=64)
+
+
+def turn(prompt, **fields):
+    return Turn(message_number=1, prompt=prompt, reply="reply", at=now(), **fields)
+
+
+def frozen(*turns):
+    return freeze_turns(turns, PROBLEM, "hints", "en")
+
+
+class Rater:
+    def __init__(self, intent, levels, quote=""):
+        rubrics = {
+            f"R{n}": {"level": level, "quote": quote, "reason": ""}
+            for n, level in enumerate(levels, 1)
+        }
+        self.rating = {"intent": intent, "reply_summary": "", "feedback": "", **rubrics}
+
+    def ask(self, task, reply, *, timeout):
+        call = Call(role=task.role, engine="gemini", model="m", prompt=task.prompt.version)
+        return Answer(reply=reply(**self.rating), call=call)
+
+
+@pytest.mark.parametrize(
+    ("intent", "levels", "score"),
+    [
+        ("SETTING", (5, 2, 3, 5), 80),  # 2.5 rounds up
+        ("EXPLORATION", (4, 5, 1, 1), 100),  # and so does 4.5
+        ("DEBUGGING", (1, 5, 1, 3), 90),
+        ("REFINEMENT", (2, 2, 2, 3), 60),
+        ("CREATION", (1, 1, 2, 5), 0),
+        ("FOLLOW_UP", (1, 1, 1, 4), 90),
+    ],
+)
+def test_each_intent_has_its_formula(intent, levels, score):
+    second = frozen(turn("first"), turn("second"))[1]
+
+    assert rate_turn(second, Rater(intent, levels), timeout=1).score(Policy()) == score
+
+
+@given(st.sampled_from(list(FORMULAS)), st.lists(st.integers(1, 5), min_size=4, max_size=4))
+def test_a_level_lies_among_the_levels_that_count(intent, values):
+    levels = dict(zip(("R1", "R2", "R3", "R4"), values, strict=True))
+    counted = [levels[rubric] for rubric in FORMULAS[intent]]
+
+    assert min(counted) <= turn_level(intent, levels) <= max(counted)
+
+
+def test_a_first_turn_cannot_be_a_follow_up():
+    rated = rate_turn(frozen(turn("ok"))[0], Rater("FOLLOW_UP", (1, 1, 1, 5)), timeout=1)
+
+    assert (rated.intent, rated.level) == ("CREATION", 1)
+
+
+@pytest.mark.parametrize(("quote", "kept"), [("use a  HEAP", True), ("use a trie", False)])
+def test_a_quote_is_kept_only_if_the_candidate_wrote_it(quote, kept):
+    rater = Rater("EXPLORATION", (4, 4, 4, 4), quote)
+
+    rated = rate_turn(frozen(turn("Should I use a\nheap?"))[0], rater, timeout=1)
+
+    assert rated.rubrics["R1"].quote == (quote if kept else "")
+    assert rated.unverified == (() if kept else ("R1", "R2"))
+
+
+def test_a_blocked_turn_scores_nothing_needs_no_model_and_is_in_no_window():
+    blocked, later = frozen(turn("answer!", blocked="DIRECT_ANSWER"), turn("Save"), turn("hint?"))
+
+    assert rate_turn(blocked, None, timeout=1).score(Policy(level_scores=(50,) * 5)) == 0
+    assert (later.number, later.task.earlier) == (2, ())
+
+
+def test_context_does_not_grow_with_the_session():
+    turns = frozen(*[turn("x" * 32_000)] * 200)
+
+    assert len(turns[199].task.data) == len(turns[20].task.data) < 45_000
+
+
+@pytest.mark.parametrize(("given_score", "kept"), [(100, 80), (0, 60), (71, 71)])
+def test_the_verdict_stays_within_the_last_round(given_score, kept):
+    words = {"code_quality_assessment": "", "prompt_quality_assessment": "", "stance": ""}
+    statements = [
+        Statement(
+            agent=agent,
+            round=number,
+            opinion=Opinion(suggested_score=score, key_points=(), **words),
+        )
+        for number, scores in ((1, (10, 99, 50)), (2, (60, 80, 70)))
+        for agent, score in zip(DEBATERS, scores, strict=True)
+    ]
+    ruling = Ruling.model_construct(holistic_flow_score=given_score)
+
+    assert Debate(statements=statements, ruling=ruling).holistic_score == kept
+
+
+@pytest.mark.parametrize(
+    ("messages", "locale"),
+    [
+        (["IndexError: list index out of range 왜 나요?"], "ko"),
+        (["Why does it print `안녕 세상 아`?"], "en"),
+        (["SAVE", "ok", "힌트 주세요"], "ko"),
+        (["Can you give me a hint?", "힌트 주세요"], "en"),
+    ],
+)
+def test_the_candidates_language_is_recognised(messages, locale):
+    assert locale_of(messages) == locale
+
+
+def test_a_silent_candidate_gets_the_statements_language():
+    assert main_locale([], otherwise="정수를 두 배로 출력하세요.") == "ko"
+
+
+@given(st.text(), st.integers(10, 50))
+def test_clipping_keeps_short_text_and_bounds_long_text(text, limit):
+    assert clip(text, limit) == text or len(clip(text, limit)) == limit < len(text)
