@@ -59,6 +59,8 @@ Resources:
       Environment:
         Variables:
           VIBEGRADE_GRADING_ARN: !Ref GradingStateMachine
+          VIBEGRADE_SUMMARISE_ARN: !GetAtt SummariseFunction.Arn
+          VIBEGRADE_WS_URL: !Sub wss://${ChatSocket}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
       Events:
         Root: {Type: Api, Properties: {Path: /, Method: ANY}}
         Rest: {Type: Api, Properties: {Path: "/{proxy+}", Method: ANY}}
@@ -154,6 +156,64 @@ Resources:
         - S3CrudPolicy: {BucketName: !Ref DataBucket}
         - AWSSecretsManagerGetSecretValuePolicy: {SecretArn: !Ref SettingsSecretArn}
 
+  DeliverFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: vibegrade_functions.steps.deliver.handler
+      Policies:
+        - DynamoDBCrudPolicy: {TableName: !Ref LiveTable}
+        - S3CrudPolicy: {BucketName: !Ref DataBucket}
+        - AWSSecretsManagerGetSecretValuePolicy: {SecretArn: !Ref SettingsSecretArn}
+
+  SummariseFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: vibegrade_functions.summarise.handler
+      Timeout: 300
+      Policies:
+        - DynamoDBCrudPolicy: {TableName: !Ref LiveTable}
+        - S3CrudPolicy: {BucketName: !Ref DataBucket}
+        - AWSSecretsManagerGetSecretValuePolicy: {SecretArn: !Ref SettingsSecretArn}
+
+  StreamFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: vibegrade_functions.stream.handler
+      Timeout: 29
+      Environment:
+        Variables:
+          VIBEGRADE_SUMMARISE_ARN: !GetAtt SummariseFunction.Arn
+          VIBEGRADE_WS_URL: !Sub wss://${ChatSocket}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+      Policies:
+        - DynamoDBCrudPolicy: {TableName: !Ref LiveTable}
+        - S3CrudPolicy: {BucketName: !Ref DataBucket}
+        - AWSSecretsManagerGetSecretValuePolicy: {SecretArn: !Ref SettingsSecretArn}
+
+  SweepFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: vibegrade_functions.sweep.handler
+      Timeout: 300
+      Environment:
+        Variables:
+          VIBEGRADE_GRADING_ARN: !Ref GradingStateMachine
+      Events:
+        EveryMinute: {Type: Schedule, Properties: {Schedule: rate(1 minute)}}
+      Policies:
+        - DynamoDBCrudPolicy: {TableName: !Ref LiveTable}
+        - S3CrudPolicy: {BucketName: !Ref DataBucket}
+        - AWSSecretsManagerGetSecretValuePolicy: {SecretArn: !Ref SettingsSecretArn}
+
+  ChatSocket:
+    Type: AWS::Serverless::WebSocketApi
+    Properties:
+      RouteSelectionExpression: $request.body.type
+      StageName: live
+      Routes:
+        $connect: {FunctionArn: !GetAtt StreamFunction.Arn}
+        $disconnect: {FunctionArn: !GetAtt StreamFunction.Arn}
+        $default: {FunctionArn: !GetAtt StreamFunction.Arn}
+
   GradingStateMachine:
     Type: AWS::Serverless::StateMachine
     Properties:
@@ -166,6 +226,7 @@ Resources:
         ReviewArn: !GetAtt ReviewFunction.Arn
         DebateArn: !GetAtt DebateFunction.Arn
         AggregateArn: !GetAtt AggregateFunction.Arn
+        DeliverArn: !GetAtt DeliverFunction.Arn
         RecordFailureArn: !GetAtt RecordFailureFunction.Arn
       Policies:
         - LambdaInvokePolicy: {FunctionName: !Ref FreezeFunction}
@@ -176,3 +237,4 @@ Resources:
         - LambdaInvokePolicy: {FunctionName: !Ref DebateFunction}
         - LambdaInvokePolicy: {FunctionName: !Ref AggregateFunction}
         - LambdaInvokePolicy: {FunctionName: !Ref RecordFailureFunction}
+        - LambdaInvokePolicy: {FunctionName: !Ref DeliverFunction}

@@ -1,12 +1,15 @@
 """Who is calling, and what they may do."""
 
+import hashlib
 import hmac
+import ipaddress
 import re
 from dataclasses import dataclass
 from typing import Literal
 
 from vibegrade.exam.errors import Forbidden, Unauthenticated
 from vibegrade.exam.session_log import SessionLog
+from vibegrade.wiring import pacing
 from vibegrade.wiring.settings import AccessSettings
 
 Role = Literal["operator", "reviewer", "service", "candidate"]
@@ -23,6 +26,10 @@ class Caller:
     @property
     def is_examiner(self) -> bool:
         return self.role in ("operator", "reviewer")
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role != "candidate"
 
     def require_role(self, *roles: Role) -> None:
         if self.role not in ("operator", *roles):
@@ -44,12 +51,21 @@ def identify(credential: str | None, sessions: SessionLog) -> Caller:
     }
     for role, keys in keys_by_role.items():
         if any(_same(credential, key.strip()) for key in keys.split(",")):
+            pacing.key_rate().check(hashlib.sha256(credential.encode()).hexdigest()[:16])
             return Caller(role)
     if token := _SESSION_TOKEN.fullmatch(credential):
-        session = sessions.find(int(token[1]))
+        session = sessions.find_own(int(token[1]))
         if session and _same(credential, session.token):
             return Caller("candidate", session.id)
     raise Unauthenticated("The key is not valid.")
+
+
+def is_trusted(source_address: str | None) -> bool:
+    try:
+        address = ipaddress.ip_address(source_address or "")
+    except ValueError:
+        return False
+    return any(address in network for network in AccessSettings.load().vibegrade_trusted_cidrs)
 
 
 def _same(given: str, expected: str | None) -> bool:

@@ -82,7 +82,7 @@ def test_forty_turns_cost_forty_eight_calls_in_four_waves(stack, model):
 
     stack.grade(session)
 
-    kinds = [request.kind for request in model.requests]
+    kinds = [request.kind for request in model.requests if request.kind in GRADING_CALLS]
     assert sorted(kinds[:41]) == ["review"] + ["turn"] * 40
     assert kinds[41:] == ["opinion"] * 6 + ["verdict"]
 

@@ -57,6 +57,7 @@ CUT_STREAM = Fault(text="Think about", finish=None)
 
 _KINDS = {
     "decision": "guard",
+    "summary": "summary",
     "intent": "turn",
     "efficiency_review": "review",
     "suggested_score": "opinion",

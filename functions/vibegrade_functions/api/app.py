@@ -9,7 +9,14 @@ from mangum import Mangum
 from vibegrade import __version__
 from vibegrade_functions.api import errors
 from vibegrade_functions.api.middleware import behind_stage, with_clean_json
-from vibegrade_functions.api.routes import health, problems, sessions, submissions
+from vibegrade_functions.api.routes import (
+    deprecated,
+    health,
+    problems,
+    sessions,
+    spring,
+    submissions,
+)
 
 app = FastAPI(
     title="vibegrade",
@@ -22,7 +29,7 @@ app = FastAPI(
 )
 app.add_middleware(with_clean_json)
 app.add_middleware(errors.catching_the_unexpected)
-for routes in (health, problems, sessions, submissions):
+for routes in (health, problems, sessions, submissions, spring, deprecated):
     app.include_router(routes.router)
 
 

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any
 
-from fastapi import Depends
+from fastapi import Depends, Request
 from fastapi.security import APIKeyHeader, HTTPAuthorizationCredentials, HTTPBearer
 
 from vibegrade.wiring import sql
-from vibegrade_functions.access import Caller, Role, identify
+from vibegrade_functions.access import Caller, Role, identify, is_trusted
 
 _key = APIKeyHeader(name="X-API-Key", auto_error=False)
 _bearer = HTTPBearer(auto_error=False)
@@ -26,6 +26,16 @@ def allow(*roles: Role) -> Any:
         return identified
 
     return Depends(caller)
+
+
+def allow_spring() -> Any:
+    """Spring sends no credential. The address is API Gateway's own finding, never a header."""
+
+    def admit(request: Request, given: Annotated[str | None, Depends(credential)]) -> None:
+        if not is_trusted(request.client.host if request.client else None):
+            identify(given, sql.sessions()).require_role("service")
+
+    return Depends(admit)
 
 
 # Those who take part in an exam, and those who may also read about it.

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from vibegrade.exam import errors
 from vibegrade.exam.base import explain_faults
+from vibegrade_functions.shown import public_message
 from vibegrade_functions.telemetry import logger
 
 # The first match wins, so a subclass stands before its base.
@@ -49,13 +50,6 @@ def reply_to(error: errors.VibegradeError) -> JSONResponse:
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         logger.error("A request failed", exc_info=error)
     return _reply(status, error.code, public_message(error), headers)
-
-
-def public_message(error: errors.VibegradeError) -> str:
-    """Spring shows error bodies to candidates, who are not to learn of our settings."""
-    if isinstance(error, errors.Misconfigured):
-        return "The service is not set up correctly. Its log names the setting."
-    return str(error)
 
 
 def catching_the_unexpected(app: ASGIApp) -> ASGIApp:

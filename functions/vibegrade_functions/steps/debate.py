@@ -12,7 +12,7 @@ class DebateEvent(Event):
 
 @step(DebateEvent)
 def handler(event: DebateEvent) -> None:
-    examiners = engines.examiners(event)
+    examiners = engines.examiners(event, has_waited=event.throttled > 0)
     if event.agent:
         examiners.give_opinion(event.round, event.agent)
     else:

@@ -8,7 +8,7 @@ import httpx
 
 from vibegrade.exam.errors import BadInput, Unavailable
 from vibegrade.exam.problem_spec import ProblemSpec
-from vibegrade.exam.problems import Problem, split_off_blobs
+from vibegrade.exam.problems import Blob, Problem, split_off_blobs
 from vibegrade.grading.record import GradeRecord
 
 _POLL_SECONDS = 0.25
@@ -34,6 +34,12 @@ class Api:
                 self._send("PUT", upload["url"], content=content, headers=upload["headers"])
         body = ProblemSpec.of(slim).model_dump(mode="json", by_alias=True, exclude_none=True)
         return self.call("PUT", f"/api/problems/{spec_id}", body)
+
+    def get_problem(self, spec_id: int) -> Problem:
+        return ProblemSpec.parse(self.call("GET", f"/api/problems/{spec_id}")).to_problem()
+
+    def read(self, blob: Blob) -> bytes:
+        return self._send("GET", self.call("GET", f"/api/uploads/{blob.sha256}")["url"]).content
 
     def start(self, *, spec_id: int, participant_id: int, exam_id: int = 1) -> int:
         body = {"examId": exam_id, "participantId": participant_id, "specId": spec_id}

@@ -1,6 +1,8 @@
 """What an examiner sets: problems and exam policies."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Path
 from pydantic import BaseModel, ConfigDict
 
 from vibegrade.exam import limits
@@ -21,7 +23,7 @@ class StoredProblem(Camel):
     tests: int
 
 
-class Upload(BaseModel):
+class Transfer(BaseModel):
     url: str | None = None
     headers: dict[str, str] = {}
 
@@ -51,14 +53,20 @@ def get_problem(spec_id: SpecId) -> ProblemSpec:
 
 
 @router.post("/uploads", dependencies=[allow()])
-def begin_upload(blob: Blob) -> Upload:
+def begin_upload(blob: Blob) -> Transfer:
     """Where to PUT large test data, with which headers. `url` is null if it is already stored."""
     limits.require_within(limits.PROBLEM_BYTES, blob.size, what="The test data", unit="bytes")
     bucket = stores.bucket()
     if bucket.holds(blob):
-        return Upload()
+        return Transfer()
     url, headers = bucket.upload_form(blob)
-    return Upload(url=url, headers=headers)
+    return Transfer(url=url, headers=headers)
+
+
+@router.get("/uploads/{sha256}", dependencies=[allow("reviewer")])
+def locate_upload(sha256: Annotated[str, Path(pattern=r"^[0-9a-f]{64}$")]) -> Transfer:
+    """Where to GET test data that a problem shows as `{sha256, size}`."""
+    return Transfer(url=stores.bucket().download_url(sha256))
 
 
 @router.put("/exams/{id}", dependencies=[allow()])

@@ -5,35 +5,45 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import AliasChoices, AwareDatetime, BaseModel, Field
 
 from vibegrade.exam.sessions import BlockReason, Session, Turn
 from vibegrade.exam.text import count_tokens
 from vibegrade.grading.record import GradeRecord
+from vibegrade.tutor import chat
 from vibegrade.wiring import sql, tutor
+from vibegrade.wiring.settings import SocketSettings
 from vibegrade_functions.access import Caller
 from vibegrade_functions.api.callers import Participant, Reader, allow
 from vibegrade_functions.api.wire import Camel, Id, PathId
 
 router = APIRouter(prefix="/api/session", tags=["Sessions"])
 
+LONGEST_WAIT_SECONDS = 25
+
 _POLL_SECONDS = 0.2
 # Twelve of the largest turns stay under Lambda's 6 MB.
 _PAGE_TURNS = 12
 
 
-class Start(Camel):
+class Seat(Camel):
     exam_id: Id
     participant_id: Id
     spec_id: Id
 
 
-class Started(Start):
+class Start(Seat):
+    token_limit: int | None = Field(default=None, ge=0)
+    deadline: AwareDatetime | None = None
+
+
+class Started(Seat):
     id: int
     started_at: datetime
     ended_at: datetime | None = None
     total_tokens: int
     token: str | None
+    ws_url: str
 
 
 class NewMessage(BaseModel):
@@ -77,29 +87,33 @@ def start_session(body: Start) -> Started:
     """Reuses the participant's open session. `token` is good for this session alone."""
     sql.catalog().problem(body.spec_id)
     sessions = sql.sessions()
-    session = sessions.start(**body.model_dump())
+    seat = body.model_dump(include=set(Seat.model_fields))
+    policy = body.model_dump(mode="json", exclude=set(seat), exclude_none=True)
+    session = sessions.start(**seat, policy=policy)
     return Started(
-        **body.model_dump(),
+        **seat,
         id=session.id,
         started_at=session.started_at,
-        total_tokens=sessions.history(session).tokens,
+        total_tokens=sessions.history(session.id).tokens,
         token=session.token,
+        ws_url=SocketSettings.load().vibegrade_ws_url,
     )
 
 
 @router.post("/{id}/messages")
 def send_message(session_id: PathId, body: NewMessage, caller: Participant) -> Exchanged:
     """A refusal by the guardrail is an ordinary reply, with `blocked` set."""
-    history = tutor.chat().send(_session(session_id, caller), body.content, code=body.code)
-    user, ai = _messages(history.turns[-1])
-    totals = SessionTotals(id=session_id, total_tokens=history.tokens)
+    message = chat.Message(body.content, code=body.code)
+    answered = tutor.chat().send(_session(session_id, caller), message)
+    user, ai = _messages(answered.whole_turn)
+    totals = SessionTotals(id=session_id, total_tokens=answered.session_tokens)
     return Exchanged(user_message=user, ai_message=ai, session=totals)
 
 
 @router.get("/{id}/messages")
 def list_messages(session_id: PathId, caller: Reader, after: int = 0) -> MessagePage:
     """The messages whose `turn` is above `after`. Pass `nextAfter` on until it is null."""
-    history = sql.sessions().history(_session(session_id, caller))
+    history = sql.sessions().history(_session(session_id, caller).id)
     turns = [turn for turn in history.turns if turn.message_number + 1 > after]
     messages = [each for turn in turns[:_PAGE_TURNS] for each in _messages(turn)]
     return MessagePage(
@@ -114,12 +128,14 @@ def submit(
     body: Code,
     caller: Participant,
     response: Response,
-    wait: Annotated[float, Query(ge=0, le=25)] = 0,
+    wait: Annotated[float, Query(ge=0, le=LONGEST_WAIT_SECONDS)] = 0,
 ) -> GradeRecord:
     """Closes the session. With `wait`, answers 200 if grading ends within that many seconds."""
     deadline = time.monotonic() + wait
     session = _session(session_id, caller)
-    submission = sql.intake().submit(session, code=body.code, language=body.lang)
+    submission = sql.intake().submit(
+        session, code=body.code, language=body.lang, may_be_late=caller.is_staff
+    )
     record = await_record(submission.id, caller, deadline)
     if wait and record.status in ("DONE", "FAILED"):
         response.status_code = 200

@@ -9,9 +9,9 @@ from vibegrade.exam.errors import Unavailable
 from vibegrade.exam.sessions import Turn
 from vibegrade.wiring import sql
 from vibegrade_local.cli.output import AsJson, NoSandbox, notice, print_json, progress
+from vibegrade_local.cli.problem_transfer import read_ready_problem
 from vibegrade_local.cli.terminal_report import print_report
 from vibegrade_local.client import Api
-from vibegrade_local.files.problems import read_problem
 from vibegrade_local.files.solutions import read_solution
 from vibegrade_local.files.transcripts import read_transcript
 from vibegrade_local.stack.launch import trial_stack
@@ -30,7 +30,9 @@ def grade(
     as_json: AsJson = False,
 ) -> None:
     """Grade a solution and its transcript on a temporary stack, and print the record."""
-    task, program = read_problem(problem), read_solution(solution, language)
+    with progress("Reading the problem") as show:
+        task = read_ready_problem(problem, no_sandbox, show)
+    program = read_solution(solution, language)
     turns = _answered(read_transcript(transcript)) if transcript else []
     with progress("Starting the local stack") as show, trial_stack(no_sandbox=no_sandbox) as stack:
         api = Api(stack.url, stack.key)
@@ -59,7 +61,6 @@ def _answered(turns: list[Turn]) -> list[Turn]:
 def _replay(session_id: int, turns: list[Turn]) -> None:
     """The turns have already happened, so they are stored without the guardrail or the tutor."""
     sessions = sql.sessions()
-    session = sessions.get(session_id)
-    history = sessions.history(session)
-    for turn in turns:
-        history = sessions.append(session, history, lambda _, turn=turn: turn)  # type: ignore[misc]
+    history, upcoming = sessions.history(session_id), iter(turns)
+    for _ in turns:
+        history = sessions.append(session_id, history, lambda _: next(upcoming))

@@ -9,14 +9,15 @@ from typing import Annotated
 import typer
 
 from vibegrade_local.cli.output import AsJson, NoSandbox, notice, out, print_json, progress
+from vibegrade_local.stack.folder import DEFAULT_FOLDER
 from vibegrade_local.stack.launch import Stack, local_stack
 
 
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8000,
-    data: Annotated[Path, typer.Option(help="Where everything is kept.")] = Path(".vibegrade"),
+    data: Annotated[Path, typer.Option(help="Where everything is kept.")] = DEFAULT_FOLDER,
     services: Annotated[
-        bool, typer.Option("--services", help="Run PostgreSQL in place of SQLite.")
+        bool, typer.Option("--services", help="Run PostgreSQL and Valkey too.")
     ] = False,
     no_sandbox: NoSandbox = False,
     as_json: AsJson = False,

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from vibegrade.exam.errors import BadInput, Conflict
 
+DEFAULT_FOLDER = Path(".vibegrade")
+
 
 class FolderInUse(Conflict):
     pass

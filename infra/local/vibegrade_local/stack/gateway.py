@@ -19,6 +19,7 @@ from starlette.types import Receive, Scope, Send
 
 from vibegrade.exam.errors import BadInput, Unavailable
 from vibegrade_local.stack.lambdas import PAYLOAD_BYTES, FunctionError, Lambdas, encoded
+from vibegrade_local.stack.socket_gateway import FRAME_BYTES, SocketGateway
 from vibegrade_local.stack.template import ACCOUNT, Route, Template
 
 _CONCURRENT_REQUESTS = 256
@@ -31,8 +32,12 @@ class _Gateway:
         self._routes = template.routes
         self._lambdas = lambdas
         self._pool = pool
+        self._sockets = SocketGateway(template.socket_routes, lambdas, pool)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._sockets.serves(scope):
+            await self._sockets(scope, receive, send)
+            return
         try:
             response = await self._answer(Request(scope, receive))
         except ClientDisconnect:
@@ -82,6 +87,7 @@ def local_gateway(template: Template, lambdas: Lambdas, listener: socket.socket)
         # The source address grants access, so a header must never set it.
         proxy_headers=False,
         timeout_keep_alive=60,
+        ws_max_size=FRAME_BYTES,
         timeout_graceful_shutdown=2,
     )
     server = uvicorn.Server(config)

@@ -7,20 +7,35 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from vibegrade.exam.errors import Unavailable
+from vibegrade.exam.errors import BadInput, Unavailable
 from vibegrade.wiring import engines
-from vibegrade.wiring.settings import DatabaseSettings
+from vibegrade.wiring.settings import (
+    AccessSettings,
+    DatabaseSettings,
+    DeliverySettings,
+    PaceSettings,
+)
 from vibegrade_local.runners import open_judge
 from vibegrade_local.stack.aws import local_aws
 from vibegrade_local.stack.environment import log_to, set_environment
 from vibegrade_local.stack.folder import DataFolder, open_folder
 from vibegrade_local.stack.gateway import listen, local_gateway
 from vibegrade_local.stack.lambdas import FunctionError, Lambdas, ThreadLambdas
-from vibegrade_local.stack.services import postgres
+from vibegrade_local.stack.schedule import on_schedule
+from vibegrade_local.stack.services import postgres, valkey
+from vibegrade_local.stack.socket_gateway import SOCKET_PATH
 from vibegrade_local.stack.template import Template, application
 
 # A trial must not write to the user's database or call their backend.
-_SHARED_SERVICES = ("DATABASE_URL", "POSTGRES_", "REDIS_", "SPRING_", "BE_", "VIBEGRADE_WEBHOOK_")
+_SHARED_SERVICES = (
+    "DATABASE_URL",
+    "POSTGRES_",
+    "REDIS_",
+    "SPRING_",
+    "BE_",
+    "VIBEGRADE_WEBHOOK_",
+    "VIBEGRADE_SPRING_",
+)
 
 
 @dataclass(frozen=True)
@@ -45,17 +60,20 @@ def local_stack(
         listener = parts.enter_context(listen(port))
         folder = parts.enter_context(open_folder(data))
         log_to(folder.log)
-        # Once a folder holds PostgreSQL's files, its grades are there, and SQLite would hide them.
-        if (services or (folder.path / "postgres").exists()) and not DatabaseSettings.load().url:
-            os.environ["DATABASE_URL"] = parts.enter_context(postgres(folder))
+        url = folder.remember("url", f"http://127.0.0.1:{listener.getsockname()[1]}")
+        _start_services(parts, folder, wanted=services)
         set_environment(template, folder)
-        engines.engine()  # A bad setting stops the start, not the first candidate.
+        os.environ["VIBEGRADE_WS_URL"] = url.replace("http", "ws") + SOCKET_PATH
+        # A bad setting stops the start, not the first candidate.
+        for settings in (AccessSettings, DeliverySettings, PaceSettings):
+            settings.load()
+        engines.engine()
         parts.enter_context(open_judge(no_sandbox))
         lambdas = make_lambdas(template)
         parts.enter_context(local_aws(template, lambdas, folder.path / "aws.db"))
         _migrate(lambdas)
         parts.enter_context(local_gateway(template, lambdas, listener))
-        url = folder.remember("url", f"http://127.0.0.1:{listener.getsockname()[1]}")
+        parts.enter_context(on_schedule(template, lambdas))
         key = os.environ["VIBEGRADE_API_KEY"].strip(", ").split(",")[0].strip()
         yield Stack(url, key, folder, lambdas)
 
@@ -70,6 +88,18 @@ def trial_stack(*, no_sandbox: bool) -> Iterator[Stack]:
         local_stack(Path(data), no_sandbox=no_sandbox) as stack,
     ):
         yield stack
+
+
+def _start_services(parts: ExitStack, folder: DataFolder, *, wanted: bool) -> None:
+    # Once a folder holds PostgreSQL's files, its grades are there, and SQLite would hide them.
+    if (wanted or (folder.path / "postgres").exists()) and not DatabaseSettings.load().url:
+        if (folder.path / "results.db").exists():
+            raise BadInput(
+                f"{folder.path} keeps its grades in SQLite. For --services, use another folder."
+            )
+        os.environ["DATABASE_URL"] = parts.enter_context(postgres(folder))
+    if wanted and not PaceSettings.load().url:
+        os.environ["REDIS_URL"] = parts.enter_context(valkey(folder))
 
 
 def _migrate(lambdas: Lambdas) -> None:

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from vibegrade.adapters.sql.database import Database
+from vibegrade.adapters.valkey_timelines import ValkeyTimelines
 from vibegrade.exam.errors import Unavailable
 from vibegrade_local.programs import find_program
 from vibegrade_local.stack.folder import DataFolder
@@ -35,6 +36,17 @@ def postgres(folder: DataFolder, port: int | None = None) -> Iterator[str]:
     database = Database(url)
     with _running([programs / "postgres", "-D", cluster, *options], database.probe, folder.log):
         database.close()
+        yield url
+
+
+@contextmanager
+def valkey(folder: DataFolder, port: int | None = None) -> Iterator[str]:
+    """Run Valkey, which keeps nothing on disk, and yield its URL."""
+    port = port or free_port()
+    program = find_program("valkey-server", package="valkey-server")
+    options = ["--port", str(port), "--bind", "127.0.0.1", "--save", ""]
+    url = f"redis://127.0.0.1:{port}"
+    with _running([program, *options], ValkeyTimelines(url).probe, folder.log):
         yield url
 
 

@@ -91,6 +91,25 @@ class Template:
         return sorted(routes, key=lambda route: "{" in route.path)
 
     @property
+    def socket_routes(self) -> dict[str, str]:
+        """The function behind each route of the WebSocket API."""
+        return {
+            route: target["FunctionArn"]["Fn::GetAtt"].removesuffix(".Arn")
+            for api in self.of_type("AWS::Serverless::WebSocketApi").values()
+            for route, target in api["Routes"].items()
+        }
+
+    @property
+    def schedules(self) -> dict[str, int]:
+        """The seconds between the runs of each scheduled function."""
+        return {
+            function.name: 60 * int(re.sub(r"\D", "", event["Properties"]["Schedule"]))
+            for function in self.functions.values()
+            for event in function.events
+            if event["Type"] == "Schedule"
+        }
+
+    @property
     def tables(self) -> dict[str, dict[str, Any]]:
         """The arguments of CreateTable, by the table's local name."""
         shape = ("AttributeDefinitions", "KeySchema", "BillingMode")

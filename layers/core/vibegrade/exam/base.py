@@ -27,6 +27,10 @@ def mint_id() -> int:
     return _FIRST_MINTED_ID + secrets.randbelow(_FIRST_MINTED_ID)
 
 
+def is_minted(identifier: int) -> bool:
+    return _FIRST_MINTED_ID <= identifier < 2 * _FIRST_MINTED_ID
+
+
 def now() -> datetime:
     return datetime.now(UTC)
 

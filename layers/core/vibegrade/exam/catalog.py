@@ -4,6 +4,8 @@ from typing import Protocol
 
 from vibegrade.exam.policy import Overrides, Policy, resolve_policy
 from vibegrade.exam.problems import ProblemVersion
+from vibegrade.exam.sessions import Session
+from vibegrade.exam.submissions import Submission
 
 
 class Catalog(Protocol):
@@ -14,7 +16,9 @@ class Catalog(Protocol):
 
 
 def problem_and_policy(
-    catalog: Catalog, *, spec_id: int, exam_id: int
+    catalog: Catalog, sitting: Session | Submission
 ) -> tuple[ProblemVersion, Policy]:
-    version = catalog.problem(spec_id)
-    return version, resolve_policy(version.problem.policy, catalog.exam_policy(exam_id))
+    version = catalog.problem(sitting.spec_id)
+    own = sitting.policy if isinstance(sitting, Session) else {}
+    exam = catalog.exam_policy(sitting.exam_id)
+    return version, resolve_policy(version.problem.policy, exam, own)

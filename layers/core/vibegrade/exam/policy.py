@@ -1,13 +1,13 @@
-"""The numbers and switches of an exam. A problem overrides the defaults, and an exam both."""
+"""The numbers and switches of an exam. A problem, an exam and a session each override the last."""
 
 import math
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, ValidationError, model_validator
+from pydantic import AwareDatetime, Field, JsonValue, ValidationError, model_validator
 
-from vibegrade.exam.base import Value, explain
-from vibegrade.exam.errors import BadInput
+from vibegrade.exam.base import Value, explain, now
+from vibegrade.exam.errors import BadInput, Conflict
 
 Score = Annotated[float, Field(ge=0, le=100)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -45,12 +45,18 @@ class Bands(Value):
 class Policy(Value):
     tutor: TutorMode = "hints"
     turns_per_hint: int = Field(default=2, ge=1)
+    token_limit: int | None = Field(default=None, ge=0)
+    deadline: AwareDatetime | None = None
     grade: Literal["standard", "original", "total"] = "standard"
     weights: Weights = Weights()
     bands: Bands = Bands()
     level_scores: tuple[Score, Score, Score, Score, Score] = (0, 60, 80, 90, 100)
     holistic_share: Share = 0.6
     context_share: Share = 0.2
+
+    def require_time_left(self) -> None:
+        if self.deadline and now() >= self.deadline:
+            raise Conflict("The session's deadline has passed.", code="DEADLINE_PASSED")
 
     @model_validator(mode="after")
     def _levels_ascend(self) -> Self:

@@ -6,11 +6,13 @@ simultaneous messages get one order, and a message that races a submit is either
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Protocol
 
-from vibegrade.exam.base import Value, mint_id, now
+from vibegrade.exam.base import Value, is_minted, mint_id, now
 from vibegrade.exam.documents import Documents, Key
 from vibegrade.exam.errors import Conflict, NotFound
+from vibegrade.exam.policy import Overrides
 from vibegrade.exam.sessions import Session, Turn
 
 
@@ -27,6 +29,17 @@ class _Seat(Value):
     sessions: tuple[Session, ...] = ()
 
 
+class Backend(Protocol):
+    """The records of the sessions that Spring opens."""
+
+    def session(self, session_id: int, *, spec_id: int | None) -> Session | None:
+        """`spec_id` serves if the records name no problem."""
+
+    def session_id(self, *, exam_id: int, participant_id: int) -> int | None: ...
+
+    def turns(self, session_id: int) -> list[Turn]: ...
+
+
 @dataclass(frozen=True)
 class History:
     turns: tuple[Turn, ...]
@@ -41,6 +54,15 @@ class History:
     def next_message_number(self) -> int:
         return self.turns[-1].message_number + 2 if self.turns else 1
 
+    @property
+    def answered(self) -> list[Turn]:
+        """The turns that the tutor took part in."""
+        return [turn for turn in self.turns if not turn.blocked and not turn.is_save]
+
+    def without(self, message_number: int | None) -> "History":
+        turns = tuple(turn for turn in self.turns if turn.message_number != message_number)
+        return replace(self, turns=turns)
+
     def require_open(self) -> None:
         if self.submission_id is not None:
             raise Conflict(
@@ -51,9 +73,12 @@ class History:
 @dataclass(frozen=True)
 class SessionLog:
     documents: Documents
+    backend: Backend
 
-    def start(self, *, exam_id: int, participant_id: int, spec_id: int) -> Session:
-        """The participant's open session on this problem, or a new one."""
+    def start(
+        self, *, exam_id: int, participant_id: int, spec_id: int, policy: Overrides
+    ) -> Session:
+        """The participant's open session on this problem, unchanged, or a new one."""
         fresh = Session(
             id=mint_id(),
             exam_id=exam_id,
@@ -61,12 +86,13 @@ class SessionLog:
             spec_id=spec_id,
             started_at=now(),
             secret=secrets.token_urlsafe(24),
+            policy=policy,
         )
 
         def seat_fresh_unless_open(seat: _Seat | None) -> _Seat:
             seat = seat or _Seat()
             latest = _latest(seat, spec_id)
-            if latest and self.history(latest).submission_id is None:
+            if latest and self.history(latest.id).submission_id is None:
                 return seat
             return _Seat(sessions=(*seat.sessions, fresh))
 
@@ -74,29 +100,46 @@ class SessionLog:
             _seat_key(exam_id, participant_id), _Seat, seat_fresh_unless_open
         )
         session = _latest(seat, spec_id) or fresh
-        self.documents.create(_session_key(session.id), session)
+        self.documents.create(session_key(session.id, "session"), session)
         return session
 
-    def find(self, session_id: int) -> Session | None:
-        return self.documents.get(_session_key(session_id), Session)
+    def find_own(self, session_id: int) -> Session | None:
+        return self.documents.get(session_key(session_id, "session"), Session)
 
-    def get(self, session_id: int) -> Session:
-        if session := self.find(session_id):
-            return session
-        raise NotFound(f"There is no session {session_id}.", code="SESSION_NOT_FOUND")
+    def get(self, session_id: int, *, spec_id: int | None = None) -> Session:
+        if is_minted(session_id):
+            session = self.find_own(session_id)
+        else:
+            session = self.backend.session(session_id, spec_id=spec_id)
+        if session is None:
+            raise NotFound(f"There is no session {session_id}.", code="SESSION_NOT_FOUND")
+        return session
 
-    def history(self, session: Session) -> History:
-        entries = self.documents.under(_entry_key(session), _Entry).values()
+    def id_of(self, *, exam_id: int, participant_id: int, spec_id: int) -> int | None:
+        if springs := self.backend.session_id(exam_id=exam_id, participant_id=participant_id):
+            return springs
+        seat = self.documents.get(_seat_key(exam_id, participant_id), _Seat)
+        session = _latest(seat or _Seat(), spec_id)
+        return session.id if session else None
+
+    def history(self, session_id: int) -> History:
+        entries = self._entries(session_id)
+        # Spring also has the turns from before it was pointed at us, and the code of a SAVE.
+        springs = [] if is_minted(session_id) else self.backend.turns(session_id)
+        turns = {turn.message_number: turn for turn in springs}
+        snapshots = {turn.message_number: turn.code for turn in springs}
         # A number recurs when the caller lost the first reply; the later turn is the one seen.
-        turns = {entry.turn.message_number: entry.turn for entry in entries if entry.turn}
+        for turn in (entry.turn for entry in entries if entry.turn):
+            code = turn.code or snapshots.get(turn.message_number)
+            turns[turn.message_number] = turn.model_copy(update={"code": code})
         return History(
             turns=tuple(turns[number] for number in sorted(turns)),
-            submission_id=next((e.submission_id for e in entries if not e.turn), None),
+            submission_id=_closed_by(entries),
             entries=len(entries),
         )
 
     def append(
-        self, session: Session, history: History, turn_after: Callable[[History], Turn]
+        self, session_id: int, history: History, turn_after: Callable[[History], Turn]
     ) -> History:
         """Store a turn and return the history that ends with it.
 
@@ -105,18 +148,29 @@ class SessionLog:
         while True:
             history.require_open()
             turn = turn_after(history)
-            if self.documents.create(_entry_key(session, history.entries), _Entry(turn=turn)):
-                earlier = (t for t in history.turns if t.message_number != turn.message_number)
+            if self.documents.create(_entry_key(session_id, history.entries), _Entry(turn=turn)):
+                earlier = history.without(turn.message_number).turns
                 return History((*earlier, turn), None, history.entries + 1)
-            history = self.history(session)
+            history = self.history(session_id)
 
-    def close(self, session: Session, submission_id: int) -> int:
+    def close(self, session_id: int, submission_id: int) -> int:
         """Close the session, and return the submission that did so first."""
-        while (history := self.history(session)).submission_id is None:
+        while (first := _closed_by(entries := self._entries(session_id))) is None:
             closing = _Entry(submission_id=submission_id)
-            if self.documents.create(_entry_key(session, history.entries), closing):
+            if self.documents.create(_entry_key(session_id, len(entries)), closing):
                 return submission_id
-        return history.submission_id
+        return first
+
+    def _entries(self, session_id: int) -> list[_Entry]:
+        return list(self.documents.under(_entry_key(session_id), _Entry).values())
+
+
+def session_key(session_id: int, name: str) -> Key:
+    return Key(f"session/{session_id}", name)
+
+
+def _closed_by(entries: list[_Entry]) -> int | None:
+    return entries[-1].submission_id if entries else None
 
 
 def _latest(seat: _Seat, spec_id: int) -> Session | None:
@@ -127,9 +181,5 @@ def _seat_key(exam_id: int, participant_id: int) -> Key:
     return Key(f"seat/{exam_id}/{participant_id}", "sessions")
 
 
-def _session_key(session_id: int) -> Key:
-    return Key(f"session/{session_id}", "session")
-
-
-def _entry_key(session: Session, position: int | None = None) -> Key:
-    return Key(f"session/{session.id}", "log/" if position is None else f"log/{position:06}")
+def _entry_key(session_id: int, position: int | None = None) -> Key:
+    return session_key(session_id, "log/" if position is None else f"log/{position:06}")

@@ -3,9 +3,12 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from vibegrade.exam.base import Value
 from vibegrade.exam.engine import Call
-from vibegrade.exam.text import clip
+from vibegrade.exam.policy import Overrides
+from vibegrade.exam.text import clip, count_tokens
 
 BlockReason = Literal["DIRECT_ANSWER", "JAILBREAK", "OFF_TOPIC"]
 
@@ -18,6 +21,7 @@ class Session(Value):
     started_at: datetime
     # The private half of the session's token. Sessions that Spring opened have none.
     secret: str | None = None
+    policy: Overrides = Field(default_factory=dict)
 
     @property
     def token(self) -> str | None:
@@ -35,8 +39,16 @@ class Turn(Value):
     blocked: BlockReason | None = None
     # The first version of the code, on a SAVE turn.
     code: str | None = None
-    tokens: int = 0
     calls: tuple[Call, ...] = ()
+    # The name that a streaming client gave the turn.
+    turn_id: str | None = None
+    # The candidate cancelled or left, and `reply` is the part that they had been sent.
+    cut_short: bool = False
+
+    @property
+    def tokens(self) -> int:
+        """What counts against the candidate's limit: their text and the reply, nothing of ours."""
+        return count_tokens(self.prompt) + count_tokens(self.reply)
 
     @property
     def is_save(self) -> bool:

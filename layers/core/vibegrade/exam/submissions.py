@@ -12,6 +12,7 @@ class Submission(Value):
     """As it was sent: the language may be unknown and the code empty or too large."""
 
     id: int
+    # None until the session of a submission from Spring has been looked up.
     session_id: int | None
     exam_id: int
     participant_id: int
@@ -19,6 +20,7 @@ class Submission(Value):
     language: str
     code: str
     submitted_at: datetime
+    from_spring: bool = False
 
 
 class Failure(Value):
@@ -32,6 +34,8 @@ class Standing(Value):
     attempt: int = 1
     since: datetime
     failure: Failure | None = None
+    # Attempts that the sweeper has made since a person last asked for one.
+    restarts: int = 0
 
 
 class Attempt(Value):

@@ -14,7 +14,7 @@ def aggregate(submission: Submission, sheet: Worksheet, grades: Grades) -> None:
     dossier, work, transcript = sheet.dossier, Casework(sheet), sheet.need(TRANSCRIPT)
     findings = work.findings()
     grade = Grade(
-        submission=submission,
+        submission=submission.model_copy(update={"session_id": transcript.session_id}),
         graded_at=now(),
         problem_title=dossier.problem.problem.title,
         problem_version=dossier.problem.version,

@@ -8,7 +8,7 @@ from vibegrade.exam.submissions import Submission
 from vibegrade.exam.text import main_locale
 from vibegrade.grading.casework import TRANSCRIPT, frozen_turn_slot
 from vibegrade.grading.grade import Transcript
-from vibegrade.grading.intake import gradable_program
+from vibegrade.grading.intake import gradable_program, session_id_of
 from vibegrade.grading.turns import freeze_turns
 from vibegrade.grading.worksheet import Dossier, Worksheet, digest
 
@@ -25,15 +25,20 @@ def freeze(
 
 
 def _transcript(submission: Submission, sessions: SessionLog) -> Transcript:
-    if submission.session_id is None:
-        return Transcript(turns=())
-    return Transcript(turns=sessions.history(sessions.get(submission.session_id)).turns)
+    session_id = session_id_of(submission, sessions)
+    if session_id is None:
+        # Grading it as a silent candidate's would turn a wrong setting into a prompt score of 0.
+        raise Ungradable(
+            f"Participant {submission.participant_id} has no session in exam {submission.exam_id}."
+        )
+    first = sessions.close(session_id, submission.id)
+    if first != submission.id and not submission.from_spring:
+        raise Ungradable(f"The session was already submitted, as submission {first}.")
+    return Transcript(session_id=session_id, turns=sessions.history(session_id).turns)
 
 
 def _dossier(submission: Submission, sheet: Worksheet, catalog: Catalog) -> Dossier:
-    version, policy = problem_and_policy(
-        catalog, spec_id=submission.spec_id, exam_id=submission.exam_id
-    )
+    version, policy = problem_and_policy(catalog, submission)
     problem = version.problem
     program = gradable_program(problem, code=submission.code, language=submission.language)
     turns = sheet.need(TRANSCRIPT).turns

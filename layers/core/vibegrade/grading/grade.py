@@ -82,6 +82,7 @@ class Grade(Value):
 
 
 class Transcript(Value):
+    session_id: int
     turns: tuple[Turn, ...]
 
 

@@ -1,12 +1,13 @@
 """Taking a submission in, exactly once, and setting its grading going."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from vibegrade.exam import limits
 from vibegrade.exam.base import mint_id, now
-from vibegrade.exam.catalog import Catalog
-from vibegrade.exam.errors import BadInput, Conflict
+from vibegrade.exam.catalog import Catalog, problem_and_policy
+from vibegrade.exam.errors import BadInput, Conflict, Misconfigured, Unavailable
 from vibegrade.exam.languages import language_named
 from vibegrade.exam.problems import Problem, Program
 from vibegrade.exam.session_log import SessionLog
@@ -19,6 +20,8 @@ class Workflow(Protocol):
     def start(self, attempt: Attempt) -> None:
         """Starting an attempt a second time does nothing."""
 
+    def state(self, attempt: Attempt) -> Literal["unknown", "running", "ended"]: ...
+
 
 @dataclass(frozen=True)
 class Intake:
@@ -27,11 +30,16 @@ class Intake:
     catalog: Catalog
     workflow: Workflow
 
-    def submit(self, session: Session, *, code: str, language: str) -> Submission:
+    def submit(
+        self, session: Session, *, code: str, language: str, may_be_late: bool
+    ) -> Submission:
         """Refuses what the caller can still correct, and leaves the session open if so."""
         if not code.strip():
             raise BadInput("The code is empty.", code="EMPTY_CODE")
-        problem = self.catalog.problem(session.spec_id).problem
+        version, policy = problem_and_policy(self.catalog, session)
+        if not may_be_late:
+            policy.require_time_left()
+        problem = version.problem
         program = gradable_program(problem, code=code, language=language)
         if problem.allowed_languages and program.language not in problem.allowed_languages:
             raise BadInput(
@@ -51,21 +59,49 @@ class Intake:
         )
         # Stored before it closes the session, so that a closed session always has its code.
         submission = self.ledger.add(sent)
-        first = self.sessions.close(session, sent.id)
+        first = self.sessions.close(session.id, sent.id)
         if first != sent.id:
             self.ledger.discard(sent.id)
             submission = _same_as(sent, self.ledger.get(first))
         self._start(submission.id)
         return submission
 
+    def accept(self, sent: Submission) -> None:
+        """Spring drops a refused submit, so this needs only DynamoDB. Grading finds any fault."""
+        session_id = None
+        with suppress(Unavailable, Misconfigured):
+            session_id = session_id_of(sent, self.sessions)
+        stored = _same_as(sent, self.ledger.add(sent.model_copy(update={"session_id": session_id})))
+        if stored.session_id is not None:
+            self.sessions.close(stored.session_id, stored.id)
+        self._start(stored.id)
+
     def retry(self, submission_id: int) -> None:
-        self.ledger.requeue(submission_id)
-        self._start(submission_id)
+        """Resume a failed grading, or the delivery of a grade."""
+        standing = self.ledger.standing(submission_id)
+        current = Attempt(submission_id=submission_id, attempt=standing.attempt)
+        if standing.status == "DONE":
+            if not self.ledger.is_unsettled(current) or self.workflow.state(current) == "running":
+                raise Conflict("The submission is already graded.", code="ALREADY_GRADED")
+        elif standing.status != "FAILED":
+            self._start(submission_id)
+            return
+        self.workflow.start(self.ledger.follow(current, restarts=0))
 
     def _start(self, submission_id: int) -> None:
         standing = self.ledger.standing(submission_id)
         if standing.status == "QUEUED":
-            self.workflow.start(Attempt(submission_id=submission_id, attempt=standing.attempt))
+            # It is stored, so the caller's part is done. The sweeper starts what we could not.
+            with suppress(Unavailable):
+                self.workflow.start(Attempt(submission_id=submission_id, attempt=standing.attempt))
+
+
+def session_id_of(submission: Submission, sessions: SessionLog) -> int | None:
+    return submission.session_id or sessions.id_of(
+        exam_id=submission.exam_id,
+        participant_id=submission.participant_id,
+        spec_id=submission.spec_id,
+    )
 
 
 def gradable_program(problem: Problem, *, code: str, language: str) -> Program:
@@ -77,9 +113,10 @@ def gradable_program(problem: Problem, *, code: str, language: str) -> Program:
 
 
 def _same_as(sent: Submission, stored: Submission) -> Submission:
-    if (sent.code, sent.language) != (stored.code, stored.language):
+    what = {"code", "language", "exam_id", "participant_id"}
+    if sent.model_dump(include=what) != stored.model_dump(include=what):
         raise Conflict(
-            f"Submission {stored.id} was already made, with other code or another language.",
+            f"Submission {stored.id} was already made, with other content.",
             code="ALREADY_SUBMITTED",
         )
     return stored

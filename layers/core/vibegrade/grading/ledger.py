@@ -1,12 +1,24 @@
-"""The stored submissions, and the moves between their statuses."""
+"""The stored submissions, and the moves between their statuses.
+
+An attempt is listed as unsettled before anything else is written, and stays so until its result
+is delivered or another attempt follows it. So the sweeper finds whatever a crash leaves behind.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 
-from vibegrade.exam.base import now
+from vibegrade.exam.base import Value, now
 from vibegrade.exam.documents import Documents, Key
-from vibegrade.exam.errors import Conflict, NotFound
+from vibegrade.exam.errors import NotFound
 from vibegrade.exam.submissions import Attempt, Failure, Standing, Status, Submission
+
+_UNSETTLED = "unsettled"
+
+
+class Unsettled(Value):
+    attempt: Attempt
+    since: datetime
 
 
 @dataclass(frozen=True)
@@ -15,12 +27,16 @@ class Ledger:
 
     def add(self, submission: Submission) -> Submission:
         """Store the submission, or return the one that already has its id."""
+        if stored := self.documents.get(_key(submission.id, "submission"), Submission):
+            return stored
+        self._list(Attempt(submission_id=submission.id, attempt=1))
         if self.documents.create(_key(submission.id, "submission"), submission):
             return submission
         return self.get(submission.id)
 
     def discard(self, submission_id: int) -> None:
         self.documents.delete(_key(submission_id, "submission"))
+        self.settle(Attempt(submission_id=submission_id, attempt=1))
 
     def get(self, submission_id: int) -> Submission:
         if submission := self.documents.get(_key(submission_id, "submission"), Submission):
@@ -41,15 +57,36 @@ class Ledger:
 
         return self._change(attempt.submission_id, moved)
 
-    def requeue(self, submission_id: int) -> Standing:
-        def requeued(current: Standing) -> Standing:
-            if current.status == "DONE":
-                raise Conflict("The submission is already graded.", code="ALREADY_GRADED")
-            if current.status != "FAILED":
-                return current
-            return Standing(attempt=current.attempt + 1, since=now())
+    def follow(self, ended: Attempt, *, restarts: int) -> Attempt:
+        """Make the next attempt. Callers who do so at the same time get the same one."""
+        following = Attempt(submission_id=ended.submission_id, attempt=ended.attempt + 1)
 
-        return self._change(submission_id, requeued)
+        def followed(current: Standing) -> Standing:
+            if current.attempt != ended.attempt:
+                return current
+            status: Status = "DONE" if current.status == "DONE" else "QUEUED"
+            return Standing(
+                status=status, attempt=following.attempt, since=now(), restarts=restarts
+            )
+
+        self._list(following)
+        self._change(ended.submission_id, followed)
+        self.settle(ended)
+        return following
+
+    def unsettled(self) -> list[Unsettled]:
+        """The oldest first."""
+        listed = self.documents.under(Key(_UNSETTLED, ""), Unsettled).values()
+        return sorted(listed, key=lambda each: each.since)
+
+    def is_unsettled(self, attempt: Attempt) -> bool:
+        return self.documents.get(_unsettled_key(attempt), Unsettled) is not None
+
+    def settle(self, attempt: Attempt) -> None:
+        self.documents.delete(_unsettled_key(attempt))
+
+    def _list(self, attempt: Attempt) -> None:
+        self.documents.put(_unsettled_key(attempt), Unsettled(attempt=attempt, since=now()))
 
     def _change(self, submission_id: int, change: Callable[[Standing], Standing]) -> Standing:
         return self.documents.update(
@@ -61,3 +98,7 @@ class Ledger:
 
 def _key(submission_id: int, name: str) -> Key:
     return Key(f"submission/{submission_id}", name)
+
+
+def _unsettled_key(attempt: Attempt) -> Key:
+    return Key(_UNSETTLED, f"{attempt.submission_id}/{attempt.attempt}")

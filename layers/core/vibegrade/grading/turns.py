@@ -10,6 +10,7 @@ from pydantic import Field
 
 from vibegrade.exam.base import Value
 from vibegrade.exam.engine import Call, Engine, Role, Task
+from vibegrade.exam.errors import ModelRefused
 from vibegrade.exam.policy import Policy, TutorMode
 from vibegrade.exam.problems import ProblemBrief
 from vibegrade.exam.sessions import BlockReason, Exchange, Turn
@@ -141,7 +142,10 @@ def rate_turn(frozen: FrozenTurn, engine: Engine, *, timeout: float) -> RatedTur
         return RatedTurn(
             number=frozen.number, excerpt=excerpt, feedback=feedback, blocked=frozen.blocked
         )
-    answer = engine.ask(task, TurnRating, timeout=timeout)
+    try:
+        answer = engine.ask(task, TurnRating, timeout=timeout)
+    except ModelRefused as error:
+        raise ModelRefused(f"The model would not read turn {frozen.number}. {error}") from error
     rating = answer.reply
     # With nothing to follow up on, the message is an opening request.
     intent = "CREATION" if rating.intent == "FOLLOW_UP" and not task.earlier else rating.intent

@@ -32,6 +32,11 @@ class Dossier(Value):
     turns: tuple[str, ...]
     has_debate: bool
 
+    @property
+    def model_calls(self) -> int:
+        """At most: one for each turn, the review, and the debate's six opinions and verdict."""
+        return len(self.turns) + 1 + 7 * self.has_debate
+
 
 @dataclass(frozen=True)
 class Slot(Generic[DocumentT]):

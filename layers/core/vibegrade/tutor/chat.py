@@ -1,34 +1,60 @@
-"""One chat turn: screen the message, answer it, and store both before returning."""
+"""One chat turn: check its limits, answer it, and store it before returning."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from vibegrade.exam import limits
 from vibegrade.exam.base import now
 from vibegrade.exam.catalog import Catalog, problem_and_policy
-from vibegrade.exam.engine import Call, Engine
-from vibegrade.exam.errors import BadInput
-from vibegrade.exam.problems import ProblemBrief
+from vibegrade.exam.engine import Engine
+from vibegrade.exam.errors import BadInput, Forbidden, Unavailable
+from vibegrade.exam.pacing import RateLimit
+from vibegrade.exam.policy import Policy
+from vibegrade.exam.problems import Problem, ProblemBrief
 from vibegrade.exam.session_log import History, SessionLog
-from vibegrade.exam.sessions import BlockReason, Exchange, Session, Turn, is_save
+from vibegrade.exam.sessions import Exchange, Session, Turn, is_save
 from vibegrade.exam.text import Locale, count_tokens, locale_of
-from vibegrade.tutor.guard import REDIRECTIONS, GuardTask, Screening
+from vibegrade.tutor.guard import GuardTask
 from vibegrade.tutor.reply import TutorTask, unlocked_hints
+from vibegrade.tutor.responding import Listener, PatientListener, Responder
+from vibegrade.tutor.summary import WINDOW_TURNS, Notes, NoteTaker
 
 _GUARD_TURNS = 4
-_TUTOR_TURNS = 20
 _EARLIER_CHARACTERS = 3000
 
 _SAVED: dict[Locale, str] = {
-    "en": "Saved as the first version of your code. This message is not scored.",
-    "ko": "코드의 첫 번째 버전으로 저장했습니다. 이 메시지는 채점되지 않습니다.",
+    "en": "SAVE received. This message is not scored.",
+    "ko": "SAVE를 기록했습니다. 이 메시지는 채점되지 않습니다.",
 }
 
 
 @dataclass(frozen=True)
-class _Response:
+class Message:
     text: str
-    blocked: BlockReason | None = None
-    calls: tuple[Call, ...] = ()
+    # With SAVE: the first version of the code.
+    code: str | None = None
+    # Spring numbers its messages and a streaming client names them. Either marks a resend.
+    number: int | None = None
+    turn_id: str | None = None
+
+    def was_answered_by(self, turn: Turn) -> bool:
+        named_alike = self.turn_id is not None and self.turn_id == turn.turn_id
+        is_same = (named_alike or self.number == turn.message_number) and self.text == turn.prompt
+        return is_same and not turn.cut_short and bool(turn.reply)
+
+
+@dataclass(frozen=True)
+class Answered:
+    # None if the candidate cancelled before anything was sent. Nothing is stored then.
+    turn: Turn | None
+    session_tokens: int
+
+    @property
+    def whole_turn(self) -> Turn:
+        """For a caller who gave no listener, and so could not cancel."""
+        assert self.turn is not None
+        return self.turn
 
 
 @dataclass(frozen=True)
@@ -37,65 +63,110 @@ class Chat:
     catalog: Catalog
     engine: Engine
     timeout: float
+    rate: RateLimit
+    ask_for_notes: Callable[[int], None]
 
-    def send(self, session: Session, message: str, *, code: str | None = None) -> History:
-        """Returns the history that ends with this turn."""
-        if not message.strip():
-            raise BadInput("The message is empty.", code="EMPTY_MESSAGE")
-        limits.require_message_fits(message)
-        limits.require_code_fits(code or "")
-        history = self.sessions.history(session)
-        history.require_open()
-        _require_room(history)
-        response = self._respond(session, history, message)
+    def send(
+        self, session: Session, message: Message, listener: Listener | None = None
+    ) -> Answered:
+        _require_well_formed(message)
+        self.rate.check(session.id)
+        responder = Responder(self.engine, listener or PatientListener(), self.timeout)
+        history = self.sessions.history(session.id)
+        if earlier := next(filter(message.was_answered_by, history.turns), None):
+            responder.say(earlier.reply)
+            return Answered(earlier, history.tokens)
+        history = history.without(message.number)
+        version, policy = problem_and_policy(self.catalog, session)
+        _require_allowed(message, history, policy)
+        locale = locale_of([message.text, *(turn.prompt for turn in reversed(history.turns))])
+        notes = self._notes(session, history)
+        if is_save(message.text):
+            response = responder.say(_SAVED[locale])
+        else:
+            tutor = _tutor_task(version.problem, policy, history, notes, locale, message)
+            response = responder.respond(_guard_task(tutor, history), tutor)
+        if not response.text:
+            return Answered(None, history.tokens)
 
         def turn_after(latest: History) -> Turn:
-            _require_room(latest)
+            _require_room(latest.without(message.number))
             return Turn(
-                message_number=latest.next_message_number,
-                prompt=message,
+                message_number=message.number or latest.next_message_number,
+                prompt=message.text,
                 reply=response.text,
                 at=now(),
                 blocked=response.blocked,
-                code=code if is_save(message) else None,
-                tokens=count_tokens(message) + count_tokens(response.text),
-                calls=response.calls,
+                code=message.code if is_save(message.text) else None,
+                calls=tuple(response.calls),
+                turn_id=message.turn_id,
+                cut_short=response.cut_short,
             )
 
-        return self.sessions.append(session, history, turn_after)
+        history = self.sessions.append(session.id, history, turn_after)
+        if notes.lag_behind(history.answered):
+            with suppress(Unavailable):  # The turn is stored, and the next one will ask again.
+                self.ask_for_notes(session.id)
+        return Answered(history.turns[-1], history.tokens)
 
-    def _respond(self, session: Session, history: History, message: str) -> _Response:
-        locale = locale_of([message, *(turn.prompt for turn in reversed(history.turns))])
-        if is_save(message):
-            return _Response(_SAVED[locale])
-        version, policy = problem_and_policy(
-            self.catalog, spec_id=session.spec_id, exam_id=session.exam_id
+    def _notes(self, session: Session, history: History) -> Notes:
+        is_long = len(history.answered) >= WINDOW_TURNS
+        return NoteTaker(self.sessions).notes(session.id) if is_long else Notes()
+
+
+def _tutor_task(
+    problem: Problem,
+    policy: Policy,
+    history: History,
+    notes: Notes,
+    locale: Locale,
+    message: Message,
+) -> TutorTask:
+    answered = history.answered
+    return TutorTask(
+        problem=ProblemBrief.of(problem),
+        tutor_mode=policy.tutor,
+        hints=unlocked_hints(problem, policy, len(answered), locale),
+        summary=notes.summary,
+        earlier=tuple(Exchange.of(turn, _EARLIER_CHARACTERS) for turn in answered[-WINDOW_TURNS:]),
+        reply_language=locale,
+        message=message.text,
+    )
+
+
+def _guard_task(tutor: TutorTask, history: History) -> GuardTask:
+    """Unlike the tutor, the guardrail also sees the turns that it blocked."""
+    recent = [turn for turn in history.turns if not turn.is_save][-_GUARD_TURNS:]
+    return GuardTask(
+        problem=tutor.problem,
+        tutor_mode=tutor.tutor_mode,
+        earlier=tuple(Exchange.of(turn, _EARLIER_CHARACTERS) for turn in recent),
+        message=tutor.message,
+    )
+
+
+def _require_well_formed(message: Message) -> None:
+    if not message.text.strip():
+        raise BadInput("The message is empty.", code="EMPTY_MESSAGE")
+    limits.require_message_fits(message.text)
+    limits.require_code_fits(message.code or "")
+
+
+def _require_allowed(message: Message, history: History, policy: Policy) -> None:
+    history.require_open()
+    policy.require_time_left()
+    _require_room(history)
+    limit = policy.token_limit
+    if limit is None or is_save(message.text):
+        return
+    if history.tokens + count_tokens(message.text) > limit:
+        raise Forbidden(
+            f"The message does not fit the token limit: {history.tokens:,} of {limit:,} are used.",
+            code="TOKEN_LIMIT_EXCEEDED",
         )
-        problem = ProblemBrief.of(version.problem)
-        turns = [turn for turn in history.turns if not turn.is_save]
-        recent = tuple(Exchange.of(turn, _EARLIER_CHARACTERS) for turn in turns[-_GUARD_TURNS:])
-        guard = GuardTask(problem=problem, tutor_mode=policy.tutor, earlier=recent, message=message)
-        screening = self.engine.ask(guard, Screening, timeout=self.timeout / 2)
-        if reason := screening.reply.blocks(policy.tutor):
-            return _Response(REDIRECTIONS[locale][reason], reason, (screening.call,))
-        answered = [turn for turn in turns if not turn.blocked]
-        tutor = TutorTask(
-            problem=problem,
-            tutor_mode=policy.tutor,
-            hints=unlocked_hints(version.problem, policy, len(answered), locale),
-            earlier=tuple(Exchange.of(t, _EARLIER_CHARACTERS) for t in answered[-_TUTOR_TURNS:]),
-            reply_language=locale,
-            message=message,
-        )
-        pieces = list(self.engine.write(tutor, timeout=self.timeout / 2))
-        calls = (screening.call, *(piece for piece in pieces if isinstance(piece, Call)))
-        return _Response("".join(piece for piece in pieces if isinstance(piece, str)), None, calls)
 
 
 def _require_room(history: History) -> None:
-    limits.require_within(
-        limits.SESSION_TURNS,
-        len(history.turns) + 1,
-        what="With this message the session",
-        unit="turns",
-    )
+    turns = len(history.turns) + 1
+    what = "With this message the session"
+    limits.require_within(limits.SESSION_TURNS, turns, what=what, unit="turns")

@@ -5,9 +5,10 @@ from typing import get_args
 
 from vibegrade.exam.engine import Engine, Role
 from vibegrade.exam.errors import Misconfigured
+from vibegrade.exam.pacing import PacedEngine
 from vibegrade.exam.submissions import Attempt
 from vibegrade.grading.examiners import Examiners
-from vibegrade.wiring import stores
+from vibegrade.wiring import pacing, stores
 from vibegrade.wiring.settings import EngineSettings
 
 
@@ -15,9 +16,18 @@ def engine() -> Engine:
     return _engine(EngineSettings.load())
 
 
-def examiners(attempt: Attempt) -> Examiners:
-    timeout = EngineSettings.load().vibegrade_model_timeout
-    return Examiners(stores.worksheet(attempt), engine(), timeout)
+def model_timeout() -> float:
+    return EngineSettings.load().vibegrade_model_timeout
+
+
+def chat_engine() -> Engine:
+    return PacedEngine(engine(), pacing.quota(), waits=False)
+
+
+def examiners(attempt: Attempt, *, has_waited: bool) -> Examiners:
+    """A step that has waited for its place in the quota does not book another."""
+    paced = engine() if has_waited else PacedEngine(engine(), pacing.quota(), waits=True)
+    return Examiners(stores.worksheet(attempt), paced, model_timeout())
 
 
 @lru_cache(maxsize=1)

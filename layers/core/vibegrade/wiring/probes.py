@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from vibegrade.wiring import engines, judge, sql, stores
+from vibegrade.wiring import engines, judge, pacing, sql, stores
 
 
 def probes() -> dict[str, Callable[[], None] | None]:
     """Each raises if its component cannot be used. An optional one that is not set up is None."""
     return {
         "postgres": lambda: sql.database().probe(),
-        "redis": None,
+        "redis": pacing.probe(),
         "llm": lambda: engines.engine().probe(),
         "judge_worker": lambda: judge.runner().probe(),
         "dynamodb": lambda: stores.table().probe(),

@@ -1,10 +1,20 @@
 """Settings, in one group for each service. A field's name in capitals is its variable."""
 
 import os
-from typing import Literal, Self, get_args
-from urllib.parse import quote
+from typing import Annotated, Literal, Self, get_args
+from urllib.parse import quote, urljoin
+from zoneinfo import ZoneInfo
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    HttpUrl,
+    IPvAnyNetwork,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 
 from vibegrade.exam.base import Value, explain
 from vibegrade.exam.engine import Role
@@ -38,14 +48,69 @@ class AccessSettings(Settings):
     vibegrade_api_key: str = ""
     vibegrade_reviewer_key: str = ""
     vibegrade_service_key: str = ""
+    vibegrade_trusted_cidrs: Annotated[
+        tuple[IPvAnyNetwork, ...], BeforeValidator(lambda text: text.replace(",", " ").split())
+    ] = ()
 
 
 class ChatSettings(Settings):
+    vibegrade_summarise_arn: str
     # Leaves time to store the turn within API Gateway's 29 seconds.
     vibegrade_chat_timeout: float = Field(default=25, gt=0)
 
 
+class SocketSettings(Settings):
+    vibegrade_ws_url: str
+
+
+class PaceSettings(Settings):
+    """Each rate is for a minute, and there is no limit where one is not set."""
+
+    redis_url: str | None = None
+    redis_host: str | None = None
+    redis_port: int = 6379
+    redis_password: str = ""
+    redis_db: int = 0
+    vibegrade_session_rpm: PositiveInt | None = None
+    vibegrade_key_rpm: PositiveInt | None = None
+    vibegrade_model_rpm: PositiveInt | None = None
+    vibegrade_model_tpm: PositiveInt | None = None
+    vibegrade_judge_rpm: PositiveInt | None = None
+
+    @property
+    def url(self) -> str | None:
+        if self.redis_url or not self.redis_host:
+            return self.redis_url
+        password = quote(self.redis_password, safe="")
+        return f"redis://:{password}@{self.redis_host}:{self.redis_port}/{self.redis_db}"
+
+
+class DeliverySettings(Settings):
+    be_base_url: HttpUrl | None = None
+    spring_callback_url: HttpUrl | None = None
+    spring_api_key: str | None = None
+    vibegrade_spring_version: Literal["newer", "older"] = "newer"
+    vibegrade_webhook_url: HttpUrl | None = None
+    vibegrade_webhook_secret: str | None = None
+
+    @property
+    def spring_url(self) -> str | None:
+        if self.be_base_url:
+            return str(self.be_base_url).rstrip("/")
+        if self.spring_callback_url:  # Only its origin counts.
+            return urljoin(str(self.spring_callback_url), "/").rstrip("/")
+        return None
+
+    @model_validator(mode="after")
+    def _webhook_is_signed(self) -> Self:
+        if self.vibegrade_webhook_url and not self.vibegrade_webhook_secret:
+            raise ValueError("VIBEGRADE_WEBHOOK_URL needs VIBEGRADE_WEBHOOK_SECRET")
+        return self
+
+
 class DatabaseSettings(Settings):
+    vibegrade_spring_schema: str = "ai_vibe_coding_test"
+    vibegrade_spring_time_zone: ZoneInfo = Field(default_factory=lambda: ZoneInfo("UTC"))
     database_url: str | None = None
     postgres_host: str | None = None
     postgres_port: int = 5432

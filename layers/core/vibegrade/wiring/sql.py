@@ -2,7 +2,9 @@
 
 from functools import lru_cache
 
-from vibegrade.adapters.sql.catalog import SqlCatalog
+from vibegrade.adapters.spring.catalog import SpringCatalog
+from vibegrade.adapters.spring.sessions import SpringSessions
+from vibegrade.adapters.spring.tables import SpringTables
 from vibegrade.adapters.sql.database import Database
 from vibegrade.adapters.sql.grades import SqlGrades
 from vibegrade.exam.errors import Misconfigured
@@ -14,6 +16,7 @@ from vibegrade.wiring.settings import DatabaseSettings
 
 # Clients outlive an invocation, and are built anew when a rotated secret changes their settings.
 _database = lru_cache(maxsize=1)(Database)
+_spring_tables = lru_cache(maxsize=1)(SpringTables)
 
 
 def database() -> Database:
@@ -22,8 +25,14 @@ def database() -> Database:
     raise Misconfigured("No database is set. Set DATABASE_URL or POSTGRES_HOST.")
 
 
-def catalog() -> SqlCatalog:
-    return SqlCatalog(database(), stores.bucket())
+def spring_tables() -> SpringTables:
+    settings = DatabaseSettings.load()
+    schema, time_zone = settings.vibegrade_spring_schema, settings.vibegrade_spring_time_zone
+    return _spring_tables(database(), schema, time_zone)
+
+
+def catalog() -> SpringCatalog:
+    return SpringCatalog(database(), stores.bucket(), spring_tables())
 
 
 def grades() -> SqlGrades:
@@ -31,7 +40,7 @@ def grades() -> SqlGrades:
 
 
 def sessions() -> SessionLog:
-    return SessionLog(stores.table())
+    return SessionLog(stores.table(), SpringSessions(spring_tables()))
 
 
 def intake() -> Intake:

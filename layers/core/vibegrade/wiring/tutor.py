@@ -1,10 +1,20 @@
 """The tutor."""
 
+from vibegrade.adapters.aws.functions import invoke_later
 from vibegrade.tutor.chat import Chat
-from vibegrade.wiring import engines, sql
+from vibegrade.wiring import engines, pacing, sql
 from vibegrade.wiring.settings import ChatSettings
 
 
 def chat() -> Chat:
-    timeout = ChatSettings.load().vibegrade_chat_timeout
-    return Chat(sql.sessions(), sql.catalog(), engines.engine(), timeout)
+    settings = ChatSettings.load()
+    return Chat(
+        sql.sessions(),
+        sql.catalog(),
+        engines.chat_engine(),
+        settings.vibegrade_chat_timeout,
+        pacing.session_rate(),
+        lambda session_id: invoke_later(
+            settings.vibegrade_summarise_arn, {"session_id": session_id}
+        ),
+    )

@@ -13,7 +13,7 @@ from vibegrade.exam.problems import Blob
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
 
-_UPLOAD_SECONDS = 3600
+_LINK_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -38,20 +38,20 @@ class Bucket:
             self._s3.head_bucket(Bucket=self.name)
 
     def read(self, blob: Blob) -> bytes:
-        content = self.get(_key(blob))
+        content = self.get(_key(blob.sha256))
         if Blob.of(content) != blob:
             raise Ungradable("A test's data does not match its digest. Upload it again.")
         return content
 
     def write(self, content: bytes) -> Blob:
         blob = Blob.of(content)
-        self.put(_key(blob), content)
+        self.put(_key(blob.sha256), content)
         return blob
 
     def holds(self, blob: Blob) -> bool:
         with translated("S3"):
             try:
-                head = self._s3.head_object(Bucket=self.name, Key=_key(blob))
+                head = self._s3.head_object(Bucket=self.name, Key=_key(blob.sha256))
             except ClientError as error:
                 if error_code(error) == "404":
                     return False
@@ -63,11 +63,15 @@ class Bucket:
         checksum = base64.b64encode(bytes.fromhex(blob.sha256)).decode()
         url = self._s3.generate_presigned_url(
             "put_object",
-            Params={"Bucket": self.name, "Key": _key(blob), "ChecksumSHA256": checksum},
-            ExpiresIn=_UPLOAD_SECONDS,
+            Params={"Bucket": self.name, "Key": _key(blob.sha256), "ChecksumSHA256": checksum},
+            ExpiresIn=_LINK_SECONDS,
         )
         return url, {"x-amz-checksum-sha256": checksum}
 
+    def download_url(self, sha256: str) -> str:
+        location = {"Bucket": self.name, "Key": _key(sha256)}
+        return self._s3.generate_presigned_url("get_object", location, ExpiresIn=_LINK_SECONDS)
 
-def _key(blob: Blob) -> str:
-    return f"tests/{blob.sha256}"
+
+def _key(sha256: str) -> str:
+    return f"tests/{sha256}"

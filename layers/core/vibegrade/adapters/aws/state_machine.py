@@ -1,7 +1,7 @@
 """Step Functions. An attempt's execution has a fixed name, which makes starting it idempotent."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from botocore.exceptions import ClientError
 
@@ -30,6 +30,17 @@ class StateMachine:
             except ClientError as error:
                 if error_code(error) != "ExecutionAlreadyExists":
                     raise
+
+    def state(self, attempt: Attempt) -> Literal["unknown", "running", "ended"]:
+        arn = f"{self.arn.replace(':stateMachine:', ':execution:')}:{_name(attempt)}"
+        with translated("Step Functions"):
+            try:
+                status = self._states.describe_execution(executionArn=arn)["status"]
+            except ClientError as error:
+                if error_code(error) == "ExecutionDoesNotExist":
+                    return "unknown"
+                raise
+        return "running" if status == "RUNNING" else "ended"
 
     def probe(self) -> None:
         with translated("Step Functions"):

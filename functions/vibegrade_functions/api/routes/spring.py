@@ -1,0 +1,91 @@
+"""The two routes that the Spring backend calls."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from vibegrade.exam.base import now
+from vibegrade.exam.errors import NotFound
+from vibegrade.exam.submissions import Submission
+from vibegrade.tutor.chat import Message
+from vibegrade.wiring import sql, tutor
+from vibegrade_functions.api.callers import allow_spring
+from vibegrade_functions.api.wire import Camel, Id
+
+router = APIRouter(prefix="/api", tags=["Spring"], dependencies=[allow_spring()])
+
+
+class Context(Camel):
+    spec_version: Id | None = Field(default=None, description="Despite its name, the spec's id")
+
+
+class ChatMessage(Camel):
+    session_id: Id
+    participant_id: Id
+    turn_id: int = Field(ge=1, lt=2**31)
+    content: str
+    context: Context | None = None
+
+
+class AiMessage(Camel):
+    session_id: int
+    turn: int
+    role: Literal["AI"] = "AI"
+    content: str
+    token_count: int
+    total_token: int
+
+
+class ChatReply(Camel):
+    ai_message: AiMessage
+
+
+class FinalCode(Camel):
+    submission_id: Id
+    exam_id: Id
+    participant_id: Id
+    spec_id: Id | None = None
+    final_code: str | None = None
+    language: str | None = None
+
+
+class Accepted(Camel):
+    submission_id: int
+    status: Literal["processing"] = "processing"
+
+
+@router.post("/chat/messages")
+def spring_chat(body: ChatMessage) -> ChatReply:
+    """A `turnId` that recurs gets the same reply for the same text, and otherwise a new one."""
+    spec_id = body.context.spec_version if body.context else None
+    session = sql.sessions().get(body.session_id, spec_id=spec_id)
+    if session.participant_id != body.participant_id:
+        raise NotFound("The participant has no such session.", code="SESSION_NOT_FOUND")
+    answered = tutor.chat().send(session, Message(body.content, number=body.turn_id))
+    reply = AiMessage(
+        session_id=session.id,
+        turn=body.turn_id + 1,
+        content=answered.whole_turn.reply,
+        token_count=answered.whole_turn.tokens,
+        total_token=answered.session_tokens,
+    )
+    return ChatReply(ai_message=reply)
+
+
+@router.post("/session/submit")
+def spring_submit(body: FinalCode) -> Accepted:
+    """Accepts whatever parses. What cannot be graded is delivered as FAILED."""
+    submission = Submission(
+        id=body.submission_id,
+        session_id=None,
+        exam_id=body.exam_id,
+        participant_id=body.participant_id,
+        spec_id=body.spec_id or 0,
+        language=body.language or "python",
+        code=body.final_code or "",
+        submitted_at=now(),
+        from_spring=True,
+    )
+    sql.intake().accept(submission)
+    return Accepted(submission_id=submission.id)

@@ -1,0 +1,9 @@
+"""Deliver the grade, or the failure."""
+
+from vibegrade.wiring.delivery import delivery
+from vibegrade_functions.steps.step import Event, step
+
+
+@step(Event)
+def handler(event: Event) -> None:
+    delivery().deliver(event)

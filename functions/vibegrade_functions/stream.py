@@ -1,0 +1,136 @@
+"""Streaming chat, behind API Gateway's WebSocket API."""
+
+import json
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+from pydantic import AliasChoices, BaseModel, Field, StrictInt, ValidationError
+
+from vibegrade.adapters.aws.websocket import Connection
+from vibegrade.exam.base import explain
+from vibegrade.exam.errors import BadInput, Throttled, Unauthenticated, VibegradeError
+from vibegrade.exam.json_input import parse_json
+from vibegrade.tutor.chat import Answered, Message
+from vibegrade.tutor.sockets import Sockets
+from vibegrade.wiring import sql, stores, tutor
+from vibegrade.wiring.settings import SocketSettings
+from vibegrade_functions.access import identify
+from vibegrade_functions.shown import public_message, token_counts
+from vibegrade_functions.telemetry import logger
+
+# A character takes at most 6 bytes of JSON, so this many fit a frame of 32 KB.
+_FRAME_CHARACTERS = 5000
+
+
+class Frame(BaseModel):
+    type: Literal["message", "cancel"]
+    turn_id: (
+        Annotated[str, Field(max_length=100)] | Annotated[StrictInt, Field(ge=0, lt=2**63)] | None
+    ) = None
+    message: str = Field(default="", validation_alias=AliasChoices("message", "content"))
+    code: str | None = None
+
+    @property
+    def name(self) -> str | None:
+        return None if self.turn_id is None else str(self.turn_id)
+
+
+@dataclass(frozen=True)
+class _Client:
+    connection: Connection
+    sockets: Sockets
+    session_id: int
+    frame: Frame
+    received_ms: int
+
+    def send(self, text: str) -> int:
+        for start in range(0, len(text), _FRAME_CHARACTERS):
+            delta = {"type": "delta", "content": text[start : start + _FRAME_CHARACTERS]}
+            if not _post(self.connection, self.frame, delta):
+                return start
+        return len(text)
+
+    def has_cancelled(self) -> bool:
+        return self.sockets.is_cancelled(self.session_id, self.frame.name, self.received_ms)
+
+
+def handler(event: dict[str, Any], _context: LambdaContext) -> dict[str, int]:
+    request, sockets = event["requestContext"], Sockets(stores.table())
+    connection = Connection(SocketSettings.load().vibegrade_ws_url, request["connectionId"])
+    if request["eventType"] == "CONNECT":
+        token = (event.get("queryStringParameters") or {}).get("token")
+        return {"statusCode": _connect(connection, token, sockets)}
+    if request["eventType"] == "DISCONNECT":
+        sockets.close(connection.id)
+    else:
+        _receive(connection, event.get("body") or "", request["requestTimeEpoch"], sockets)
+    return {"statusCode": 200}
+
+
+def _connect(connection: Connection, token: str | None, sockets: Sockets) -> int:
+    try:
+        session_id = identify(token, sql.sessions()).session_id
+    except Unauthenticated:
+        return 401
+    if session_id is None:  # A key names no session, and does not belong in a URL.
+        return 403
+    sockets.open(connection.id, session_id)
+    return 200
+
+
+def _receive(connection: Connection, body: str, received_ms: int, sockets: Sockets) -> None:
+    frame = None
+    try:
+        frame = _parse(body)
+        session_id = sockets.session_id(connection.id)
+        if frame.type == "cancel":
+            sockets.cancel(session_id, frame.name, received_ms)
+            return
+        client = _Client(connection, sockets, session_id, frame, received_ms)
+        message = Message(frame.message, code=frame.code, turn_id=frame.name)
+        answered = tutor.chat().send(sql.sessions().get(session_id), message, client)
+        _post(connection, frame, _ending(answered))
+    except Exception as error:  # noqa: BLE001 - the client must hear how its turn ended
+        if not isinstance(error, BadInput | Throttled):
+            logger.exception("A streamed turn failed")
+        _post(connection, frame, _failure(error))
+
+
+def _parse(body: str) -> Frame:
+    try:
+        return Frame.model_validate(parse_json(body, what="The frame"))
+    except ValidationError as error:
+        raise BadInput(explain(error), code="INVALID_REQUEST") from error
+
+
+def _ending(answered: Answered) -> dict[str, Any]:
+    turn = answered.turn
+    if turn is None or turn.cut_short:
+        return {"type": "cancelled", "turn": turn and turn.message_number + 1}
+    return {
+        "type": "done",
+        "turn": turn.message_number + 1,
+        # A longer reply is the deltas, joined.
+        "full_content": turn.reply if len(turn.reply) <= _FRAME_CHARACTERS else None,
+        "blocked": turn.blocked,
+        "chat_tokens": token_counts(turn).model_dump(),
+        "eval_tokens": None,
+        "session_tokens": answered.session_tokens,
+    }
+
+
+def _failure(error: Exception) -> dict[str, Any]:
+    known = error if isinstance(error, VibegradeError) else VibegradeError("Something went wrong.")
+    return {
+        "type": "error",
+        "error": public_message(known),
+        "error_code": known.code,
+        "retryable": not isinstance(known, BadInput),
+        "retry_after": known.retry_after if isinstance(known, Throttled) else None,
+    }
+
+
+def _post(connection: Connection, answering: Frame | None, fields: dict[str, Any]) -> bool:
+    frame = fields | {"turn_id": answering.turn_id if answering else None}
+    return connection.post(json.dumps(frame, ensure_ascii=False).encode())

@@ -1,0 +1,15 @@
+"""On a schedule: restart whatever has not reached its end."""
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from vibegrade.exam.base import now
+from vibegrade.grading.sweeper import Outcome, Sweeper
+from vibegrade.wiring import stores
+from vibegrade_functions.telemetry import logger
+
+
+def handler(_event: object, _context: LambdaContext) -> dict[Outcome, int]:
+    outcomes = dict(Sweeper(stores.ledger(), stores.workflow()).sweep(now()))
+    if outcomes:
+        logger.info("Swept", extra={"outcomes": outcomes})
+    return outcomes

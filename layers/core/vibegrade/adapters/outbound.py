@@ -1,0 +1,27 @@
+"""Posting a result to someone else's server."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import httpx
+
+from vibegrade.exam.errors import Misconfigured, Unavailable
+
+_PASSING_REFUSALS = (408, 429)
+
+
+def post_json(url: str, body: bytes, headers: Mapping[str, str], *, to: str) -> None:
+    try:
+        response = _client().post(
+            url, content=body, headers={"Content-Type": "application/json", **headers}
+        )
+    except httpx.TransportError as error:
+        raise Unavailable(f"{to} did not answer.") from error
+    if not response.is_success:
+        may_pass = response.is_server_error or response.status_code in _PASSING_REFUSALS
+        raise (Unavailable if may_pass else Misconfigured)(f"{to} answered {response.status_code}.")
+
+
+@cache
+def _client() -> httpx.Client:
+    return httpx.Client(timeout=httpx.Timeout(20, connect=5))

@@ -1,0 +1,1 @@
+"""The Spring backend: its tables and its callbacks."""

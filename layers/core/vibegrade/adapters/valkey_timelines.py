@@ -1,0 +1,50 @@
+"""Timelines shared through Valkey. Losing it loses only the sharing."""
+
+import time
+
+from valkey import Valkey, ValkeyError
+
+from vibegrade.exam.errors import Misconfigured, Unavailable
+from vibegrade.exam.pacing import OwnTimelines
+
+_TIMEOUT_SECONDS = 0.5
+_REST_SECONDS = 10
+# A timeline is a key whose time to live is what has been booked, in milliseconds.
+_BOOK = """
+local ahead = math.max(redis.call('PTTL', KEYS[1]), 0)
+local most = tonumber(ARGV[2])
+if most < 0 or ahead <= most then
+    redis.call('SET', KEYS[1], '', 'PX', ahead + tonumber(ARGV[1]))
+end
+return ahead
+"""
+
+
+class ValkeyTimelines:
+    def __init__(self, url: str) -> None:
+        try:
+            self._valkey = Valkey.from_url(
+                url, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS
+            )
+        except ValueError:
+            raise Misconfigured("REDIS_URL must start with redis:// or rediss://.") from None
+        self._book = self._valkey.register_script(_BOOK)
+        self._own = OwnTimelines()
+        self._resting_until = 0.0
+
+    def book(self, name: str, seconds: float, *, unless_beyond: float | None = None) -> float:
+        if time.monotonic() >= self._resting_until:
+            most = -1 if unless_beyond is None else int(unless_beyond * 1000)
+            try:
+                ahead = self._book([f"vibegrade:{name}"], [max(1, round(seconds * 1000)), most])
+                return int(ahead) / 1000
+            except ValkeyError:
+                # Left alone for a while, so that an outage does not slow every request.
+                self._resting_until = time.monotonic() + _REST_SECONDS
+        return self._own.book(name, seconds, unless_beyond=unless_beyond)
+
+    def probe(self) -> None:
+        try:
+            self._valkey.ping()
+        except ValkeyError as error:
+            raise Unavailable("Valkey did not answer.") from error

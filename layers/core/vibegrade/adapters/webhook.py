@@ -1,0 +1,55 @@
+"""The webhook, signed as Standard Webhooks describes."""
+
+import base64
+import hmac
+import json
+import time
+from dataclasses import dataclass
+
+from vibegrade.adapters.outbound import post_json
+from vibegrade.exam.errors import Misconfigured
+from vibegrade.exam.submissions import Failure, Submission
+from vibegrade.grading.delivery import result_name
+from vibegrade.grading.grade import Grade
+from vibegrade.grading.record import record_of
+
+_SUMMARY = {"status", "provisional", "flags", "final_scores", "usage", "session_id"}
+
+
+@dataclass(frozen=True)
+class Webhook:
+    url: str
+    secret: str
+
+    def deliver(self, submission: Submission, result: Grade | Failure) -> None:
+        event: dict[str, object] = {
+            "submissionId": submission.id,
+            "examId": submission.exam_id,
+            "participantId": submission.participant_id,
+        }
+        if isinstance(result, Grade):
+            summary = record_of(result, for_examiner=False).model_dump(include=_SUMMARY)
+            event |= {"type": "submission.graded", **summary}
+        else:
+            event |= {"type": "submission.failed", "status": "FAILED"}
+            event |= {"error": result.message, "error_code": result.code}
+        self.send(f"{submission.id}-{result_name(result)}", event)
+
+    def send(self, event_id: str, event: dict[str, object]) -> None:
+        body, timestamp = json.dumps(event).encode(), str(int(time.time()))
+        signature = hmac.digest(self._key, f"{event_id}.{timestamp}.".encode() + body, "sha256")
+        headers = {
+            "webhook-id": event_id,
+            "webhook-timestamp": timestamp,
+            "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+        }
+        post_json(self.url, body, headers, to="The webhook's receiver")
+
+    @property
+    def _key(self) -> bytes:
+        if not self.secret.startswith("whsec_"):
+            return self.secret.encode()
+        try:
+            return base64.b64decode(self.secret.removeprefix("whsec_"), validate=True)
+        except ValueError:
+            raise Misconfigured("The webhook's secret is not base64 after whsec_.") from None

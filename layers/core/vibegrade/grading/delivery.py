@@ -1,0 +1,58 @@
+"""The last step: tell those who wait for a result, each of them once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import Protocol
+
+from vibegrade.exam.base import Value, now
+from vibegrade.exam.errors import Ungradable, VibegradeError
+from vibegrade.exam.submissions import Attempt, Failure, Submission
+from vibegrade.grading.grade import Grade, Grades
+from vibegrade.grading.ledger import Ledger
+from vibegrade.grading.worksheet import Slot, Worksheet
+
+
+class Recipient(Protocol):
+    def deliver(self, submission: Submission, result: Grade | Failure) -> None: ...
+
+
+class _Receipt(Value):
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Delivery:
+    ledger: Ledger
+    grades: Grades
+    recipients: Mapping[str, Recipient]
+
+    def deliver(self, attempt: Attempt) -> None:
+        """Sends the result as it stands now, so a failure never follows a grade."""
+        submission = self.ledger.get(attempt.submission_id)
+        result = self.grades.latest(submission.id) or self.ledger.standing(submission.id).failure
+        if result is None:
+            return
+        sheet = Worksheet(self.ledger.documents, attempt)
+        errors = []
+        for name, recipient in self.recipients.items():
+            slot = Slot("delivered", f"{name}/{result_name(result)}", _Receipt)
+            try:
+                sheet.once(slot, partial(_hand_over, recipient, submission, result))
+            except VibegradeError as error:  # One recipient's outage must not hold up the others.
+                errors.append(error)
+        if errors:
+            raise errors[0]
+        # Any other failure may pass, so it stays on the sweeper's list.
+        if isinstance(result, Grade) or result.code == Ungradable.code:
+            self.ledger.settle(attempt)
+
+
+def result_name(result: Grade | Failure) -> str:
+    return f"grade-{result.version}" if isinstance(result, Grade) else "failure"
+
+
+def _hand_over(recipient: Recipient, submission: Submission, result: Grade | Failure) -> _Receipt:
+    recipient.deliver(submission, result)
+    return _Receipt(at=now())

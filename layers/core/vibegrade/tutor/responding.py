@@ -1,0 +1,151 @@
+"""The guardrail and the tutor start together. Nothing is released until the guardrail passes."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from vibegrade.exam.engine import Answer, Call, Engine
+from vibegrade.exam.errors import BadReply, Unavailable
+from vibegrade.exam.sessions import BlockReason
+from vibegrade.tutor.code_filter import CodeFilter
+from vibegrade.tutor.guard import REDIRECTIONS, GuardTask, Screening
+from vibegrade.tutor.reply import TutorTask
+
+_LISTENING_SECONDS = 0.2
+
+
+class Listener(Protocol):
+    def send(self, text: str) -> int:
+        """Returns how many characters went out: fewer than all if the candidate has left."""
+
+    def has_cancelled(self) -> bool: ...
+
+
+class PatientListener:
+    """A caller over HTTP, who gets the whole reply at the end."""
+
+    def send(self, text: str) -> int:
+        return len(text)
+
+    def has_cancelled(self) -> bool:
+        return False
+
+
+@dataclass
+class Response:
+    """`text` is what the candidate was sent, and no more."""
+
+    text: str = ""
+    blocked: BlockReason | None = None
+    cut_short: bool = False
+    calls: list[Call] = field(default_factory=list)
+
+
+class _Stopped(Exception):
+    """The candidate cancelled or left."""
+
+
+class Responder:
+    """Lives for one turn."""
+
+    def __init__(self, engine: Engine, listener: Listener, timeout: float) -> None:
+        self._engine = engine
+        self._listener = listener
+        self._timeout = timeout
+        self._deadline = time.monotonic() + timeout
+        self._listened_at = 0.0
+        self._response = Response()
+        self._draft: queue.SimpleQueue[str | Call | Exception] = queue.SimpleQueue()
+        self._unwanted = threading.Event()
+
+    def say(self, text: str) -> Response:
+        """A reply that needs no model."""
+        return self._until_stopped(lambda: self._send(text))
+
+    def respond(self, guard: GuardTask, tutor: TutorTask) -> Response:
+        screening: Future[Answer[Screening]] = Future()
+        threading.Thread(target=self._screen, args=(guard, screening), daemon=True).start()
+        threading.Thread(target=self._write, args=(tutor,), daemon=True).start()
+        try:
+            return self._until_stopped(lambda: self._release(screening, tutor))
+        finally:
+            self._unwanted.set()
+
+    def _until_stopped(self, work: Callable[[], None]) -> Response:
+        try:
+            work()
+        except _Stopped:
+            self._response.cut_short = True
+        return self._response
+
+    def _screen(self, task: GuardTask, screening: Future[Answer[Screening]]) -> None:
+        try:
+            screening.set_result(self._engine.ask(task, Screening, timeout=self._timeout))
+        except Exception as error:  # noqa: BLE001 - raised again on the turn's own thread
+            screening.set_exception(error)
+
+    def _write(self, task: TutorTask) -> None:
+        try:
+            with closing(self._engine.write(task, timeout=self._timeout)) as pieces:
+                for piece in pieces:
+                    if self._unwanted.is_set():
+                        return
+                    self._draft.put(piece)
+        except Exception as error:  # noqa: BLE001 - raised again on the turn's own thread
+            self._draft.put(error)
+
+    def _release(self, screening: Future[Answer[Screening]], task: TutorTask) -> None:
+        while not wait([screening], _LISTENING_SECONDS).done:
+            self._check()
+        answer = screening.result()
+        self._response.calls.append(answer.call)
+        self._response.blocked = answer.reply.blocks(task.tutor_mode)
+        if self._response.blocked:
+            self._unwanted.set()
+            self._send(REDIRECTIONS[task.reply_language][self._response.blocked])
+            return
+        code_filter = CodeFilter(task.reply_language) if task.tutor_mode == "hints" else None
+        for text in self._drafted():
+            self._send(code_filter.feed(text) if code_filter else text)
+        self._send(code_filter.finish() if code_filter else "")
+        if not self._response.text.strip():
+            raise BadReply("The tutor's reply was empty.")
+
+    def _drafted(self) -> Iterator[str]:
+        """All that has been written since the last look, so a slow socket never falls behind."""
+        text = ""
+        while True:
+            try:
+                piece = self._draft.get(block=not text, timeout=_LISTENING_SECONDS)
+            except queue.Empty:
+                yield text
+                text = ""
+                self._check()
+                continue
+            if isinstance(piece, Exception):
+                raise piece
+            if isinstance(piece, Call):
+                self._response.calls.append(piece)
+                yield text
+                return
+            text += piece
+
+    def _send(self, text: str) -> None:
+        sent = self._listener.send(text) if text else 0
+        self._response.text += text[:sent]
+        if sent < len(text):
+            raise _Stopped
+
+    def _check(self) -> None:
+        clock = time.monotonic()
+        if clock > self._deadline:
+            raise Unavailable("The tutor did not answer in time. Send the message again.")
+        if clock - self._listened_at >= _LISTENING_SECONDS:
+            self._listened_at = clock
+            if self._listener.has_cancelled():
+                raise _Stopped

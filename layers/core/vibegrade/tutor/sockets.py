@@ -1,0 +1,47 @@
+"""What streaming chat stores. Invocations share no memory, so even a cancel is a stored flag."""
+
+from dataclasses import dataclass
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.documents import Documents, Key
+from vibegrade.exam.errors import Unauthenticated
+from vibegrade.exam.session_log import session_key
+
+
+class _Socket(Value):
+    session_id: int
+
+
+class _Cancel(Value):
+    # None cancels whatever is under way.
+    turn_id: str | None
+    at_ms: int
+
+
+@dataclass(frozen=True)
+class Sockets:
+    documents: Documents
+
+    def open(self, connection_id: str, session_id: int) -> None:
+        self.documents.put(_key(connection_id), _Socket(session_id=session_id))
+
+    def close(self, connection_id: str) -> None:
+        self.documents.delete(_key(connection_id))
+
+    def session_id(self, connection_id: str) -> int:
+        if socket := self.documents.get(_key(connection_id), _Socket):
+            return socket.session_id
+        raise Unauthenticated("The connection is closed.")
+
+    def cancel(self, session_id: int, turn_id: str | None, at_ms: int) -> None:
+        flag = _Cancel(turn_id=turn_id, at_ms=at_ms)
+        self.documents.put(session_key(session_id, f"cancel/{turn_id or ''}"), flag)
+
+    def is_cancelled(self, session_id: int, turn_id: str | None, since_ms: int) -> bool:
+        """A cancel from before the message was meant for an earlier turn of the same name."""
+        flags = self.documents.under(session_key(session_id, "cancel/"), _Cancel).values()
+        return any(flag.turn_id in (None, turn_id) and flag.at_ms >= since_ms for flag in flags)
+
+
+def _key(connection_id: str) -> Key:
+    return Key(f"socket/{connection_id}", "socket")

@@ -1,0 +1,70 @@
+"""Notes on the turns that have left the tutor's window. They are made off the reply's path."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.engine import Engine, Role, Task, Usage
+from vibegrade.exam.session_log import SessionLog, session_key
+from vibegrade.exam.sessions import Exchange, Turn
+from vibegrade.exam.text import clip
+
+WINDOW_TURNS = 20
+
+# The notes reach this far into the window, so that they are renewed only every few turns.
+_OVERLAP_TURNS = 5
+_TURN_CHARACTERS = 1000
+_SUMMARY_CHARACTERS = 3000
+
+
+class SummaryTask(Task):
+    prompt_name = "summary"
+
+    summary: str | None
+    turns: tuple[Exchange, ...]
+
+    @property
+    def role(self) -> Role:
+        return "tutor"
+
+
+class Summary(Value):
+    summary: str
+
+
+class Notes(Value):
+    summary: str | None = None
+    turns_covered: int = 0
+    usage: Usage = Usage()
+
+    def lag_behind(self, answered: Sequence[Turn]) -> bool:
+        return len(answered) - self.turns_covered >= WINDOW_TURNS
+
+
+@dataclass(frozen=True)
+class NoteTaker:
+    sessions: SessionLog
+
+    def notes(self, session_id: int) -> Notes:
+        return self.sessions.documents.get(session_key(session_id, "notes"), Notes) or Notes()
+
+    def catch_up(self, session_id: int, engine: Engine, *, timeout: float) -> None:
+        answered, notes = self.sessions.history(session_id).answered, self.notes(session_id)
+        if not notes.lag_behind(answered):
+            return
+        covered = len(answered) - WINDOW_TURNS + _OVERLAP_TURNS
+        turns = answered[notes.turns_covered : covered]
+        task = SummaryTask(
+            summary=notes.summary, turns=tuple(Exchange.of(t, _TURN_CHARACTERS) for t in turns)
+        )
+        answer = engine.ask(task, Summary, timeout=timeout)
+        renewed = Notes(
+            summary=clip(answer.reply.summary, _SUMMARY_CHARACTERS),
+            turns_covered=covered,
+            usage=notes.usage + answer.call.usage,
+        )
+        self.sessions.documents.update(
+            session_key(session_id, "notes"),
+            Notes,
+            lambda stored: stored if stored and stored.turns_covered >= covered else renewed,
+        )
