@@ -1,0 +1,67 @@
+"""The rules engine behind the interface that the models share."""
+
+from collections.abc import Generator
+
+from pydantic import BaseModel
+
+from vibegrade.adapters.rules.guard.screen import screen
+from vibegrade.adapters.rules.panel.debate import argue, rule
+from vibegrade.adapters.rules.panel.review import review
+from vibegrade.adapters.rules.rating.rate import rate
+from vibegrade.adapters.rules.tutoring.reply import paragraphs
+from vibegrade.exam.engine import Answer, Call, ReplyT, Task
+from vibegrade.exam.errors import Misconfigured
+from vibegrade.grading.debate import OpinionTask, VerdictTask
+from vibegrade.grading.review import ReviewTask
+from vibegrade.grading.turns import TurnTask
+from vibegrade.tutor.guard import GuardTask
+from vibegrade.tutor.reply import TutorTask
+
+# Stored with every grade. Raise it when a change of the rules can move a score.
+VERSION = "rules@1"
+
+
+class RulesEngine:
+    """Answers from the task's fields alone. It waits for nothing, so no timeout can pass."""
+
+    def ask(self, task: Task, reply: type[ReplyT], *, timeout: float) -> Answer[ReplyT]:
+        answer = _answer(task)
+        if not isinstance(answer, reply):
+            raise _needs_model(task)
+        return Answer(reply=answer, call=_call(task))
+
+    def write(self, task: Task, *, timeout: float) -> Generator[str | Call, None, None]:
+        if not isinstance(task, TutorTask):
+            raise _needs_model(task)
+        first, *others = paragraphs(task)
+        yield first
+        yield from (f"\n\n{paragraph}" for paragraph in others)
+        yield _call(task)
+
+    def probe(self) -> None:
+        """There is no service that could be down."""
+
+
+def _answer(task: Task) -> BaseModel:
+    match task:
+        case GuardTask():
+            return screen(task)
+        case TurnTask():
+            return rate(task)
+        case ReviewTask():
+            return review(task)
+        case OpinionTask():
+            return argue(task)
+        case VerdictTask():
+            return rule(task)
+    raise _needs_model(task)
+
+
+def _call(task: Task) -> Call:
+    return Call(role=task.role, engine="rules", model="rules", prompt=VERSION)
+
+
+def _needs_model(task: Task) -> Misconfigured:
+    return Misconfigured(
+        f"The rules engine cannot do the {task.prompt_name!r} task. Configure a model for it."
+    )

@@ -1,0 +1,1 @@
+"""Screening a message before the tutor answers it."""

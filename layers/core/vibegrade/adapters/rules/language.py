@@ -1,0 +1,61 @@
+"""The two things that the rules are made of: signals to read with and phrases to write with."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from vibegrade.exam.text import Locale
+
+
+@dataclass(frozen=True)
+class Signal:
+    """One idea, as people write it. Each line of a field is a regular expression.
+
+    `en` matches whole words. In `ko` a blank is optional, as it is in practice. `symbols` is for
+    notation. Every repeat must be bounded, so that matching stays linear in the text's length.
+    """
+
+    en: str = ""
+    ko: str = ""
+    symbols: str = ""
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        forms = (
+            self.en and rf"\b(?:{either(self.en)})\b",
+            either(self.ko).replace(" ", r"\s?"),
+            either(self.symbols),
+        )
+        # ASCII, so that a word ends where its Korean particle begins: "DP를".
+        return re.compile("|".join(filter(None, forms)), re.IGNORECASE | re.ASCII)
+
+    def __call__(self, text: str) -> bool:
+        return self.pattern.search(text) is not None
+
+    def first(self, sentences: Iterable[str]) -> str:
+        """The first sentence that shows the signal, or ""."""
+        return next(filter(self, sentences), "")
+
+    def words(self, text: str) -> str:
+        """The words that show the signal, or ""."""
+        found = self.pattern.search(text)
+        return found[0] if found else ""
+
+    def erased(self, text: str, mark: str = " ") -> str:
+        return self.pattern.sub(mark, text)
+
+
+def either(lines: str) -> str:
+    return "|".join(line.strip() for line in lines.strip().splitlines())
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """One thing to say. No Korean particle follows a placeholder: its form would depend on it."""
+
+    en: str
+    ko: str
+
+    def __call__(self, locale: Locale, /, **values: object) -> str:
+        return (self.ko if locale == "ko" else self.en).format(**values)

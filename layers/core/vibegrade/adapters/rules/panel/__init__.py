@@ -1,0 +1,1 @@
+"""The code review, the debate and its verdict."""

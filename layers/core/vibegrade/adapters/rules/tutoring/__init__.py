@@ -1,0 +1,1 @@
+"""Tutoring from the unlocked hints."""
