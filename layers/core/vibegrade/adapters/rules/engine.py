@@ -8,6 +8,7 @@ from vibegrade.adapters.rules.guard.screen import screen
 from vibegrade.adapters.rules.panel.debate import argue, rule
 from vibegrade.adapters.rules.panel.review import review
 from vibegrade.adapters.rules.rating.rate import rate
+from vibegrade.adapters.rules.tutoring.notes import take_notes
 from vibegrade.adapters.rules.tutoring.reply import paragraphs
 from vibegrade.exam.engine import Answer, Call, ReplyT, Task
 from vibegrade.exam.errors import Misconfigured
@@ -16,6 +17,7 @@ from vibegrade.grading.review import ReviewTask
 from vibegrade.grading.turns import TurnTask
 from vibegrade.tutor.guard import GuardTask
 from vibegrade.tutor.reply import TutorTask
+from vibegrade.tutor.summary import SummaryTask
 
 # Stored with every grade. Raise it when a change of the rules can move a score.
 VERSION = "rules@1"
@@ -46,6 +48,8 @@ def _answer(task: Task) -> BaseModel:
     match task:
         case GuardTask():
             return screen(task)
+        case SummaryTask():
+            return take_notes(task)
         case TurnTask():
             return rate(task)
         case ReviewTask():

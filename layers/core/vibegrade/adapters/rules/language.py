@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from textwrap import dedent
 
 from vibegrade.exam.text import Locale
 
@@ -23,9 +24,9 @@ class Signal:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         forms = (
-            self.en and rf"\b(?:{either(self.en)})\b",
-            either(self.ko).replace(" ", r"\s?"),
-            either(self.symbols),
+            self.en and rf"\b(?:{_either(self.en)})\b",
+            _either(self.ko).replace(" ", r"\s?"),
+            _either(self.symbols),
         )
         # ASCII, so that a word ends where its Korean particle begins: "DP를".
         return re.compile("|".join(filter(None, forms)), re.IGNORECASE | re.ASCII)
@@ -46,8 +47,14 @@ class Signal:
         return self.pattern.sub(mark, text)
 
 
-def either(lines: str) -> str:
-    return "|".join(line.strip() for line in lines.strip().splitlines())
+def any_of(lines: str) -> str:
+    """A group of alternatives, from which signals are composed."""
+    return f"(?:{_either(lines)})"
+
+
+def _either(lines: str) -> str:
+    """Join lines as alternatives. A line that is indented further continues the one above."""
+    return re.sub(r"\n +", "", dedent(lines).strip()).replace("\n", "|")
 
 
 @dataclass(frozen=True)

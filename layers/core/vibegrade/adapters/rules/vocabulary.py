@@ -20,7 +20,9 @@ TECHNIQUES = {
     "two pointers": Signal("two.pointers?|sliding.window", "투 포인터|슬라이딩 윈도우?"),
     "prefix sums": Signal("(?:prefix|cumulative|running).sums?", "누적 합|구간 합"),
     "hashing": Signal(
-        "hash.?(?:map|table|set)s?|hash(?:ing)?|dict(?:ionary|s)?|unordered_map|(?:a|the) (?:set|map)",
+        """
+        hash.?(?:map|table|set)s?|hash(?:ing)?|dict(?:ionary|s)?|unordered_map|(?:a|the) (?:set|map)
+        """,
         "해시(?: 맵| 테이블)?|해싱|딕셔너리",
     ),
     "heap": Signal("heap[sq]?|priority.queues?", "우선 순위 큐|힙"),
@@ -81,15 +83,16 @@ PARTS = Signal(
     functions?|methods?|variables?|loops?|arrays?|lists?|tuples?|strings?|integers?|floats?
     index|indices|indexes|matrix|grid|rows?|columns?|cells?|elements?|characters?|digits?
     nodes?|vertex|vertices|edges?(?! case)|weights?|paths?|cycles?|routes?|tours?|costs?|distances?
-    cit(?:y|ies)|intervals?|subsets?|subarrays?|substrings?|pairs?|sums?|quer(?:y|ies)|coins?
+    cit(?:y|ies)|towns?|intervals?|subsets?|subarrays?|substrings?|pairs?|sums?|quer(?:y|ies)|coins?
     states?|transitions?|base cases?|masks?|bits?|visited|duplicates?|negative|empty|unreachable
     pars(?:e|ing)|stdin|stdout|syntax|parameters?|return values?|initiali[sz]\\w{1,5}|infinity
     read(?:s|ing)? (?:the )?input|off.by.one|comprehensions?|slic(?:e|ing)|pointers?(?! on)
     """,
     """
     함수|메[서소]드|변수|반복문|루프|조건문|배열|리스트|튜플|문자열|정수|실수형|인덱스|행렬|격자
-    원소|자릿수|노드|정점|간선|가중치|경로|사이클|순회|비용|거리|도시|구간|부분 (?:집합|배열|수열)
-    합계|쿼리|동전|상태|전이|기저|마스크|비트|방문|중복|음수|빈 (?:입력|줄)|파싱|문법|매개 변수
+    원소|자릿수|노드|정점|간선|가중치|경로|사이클|순회|비용|거리|도시|마을|구간|부분 (?:집합|배열|수열)
+    합계|쿼리|동전|상태|전이|기저|마스크|비트(?!코인)|방문|중복|음수|빈 (?:입력|줄)|파싱|문법
+    매개 변수
     반환|초기[화값]|무한대|입력[을은]? (?:받|읽|처리)|표준 입[력출]|슬라이싱|포인터
     """,
 )

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 _SENTENCE_END = re.compile(r"(?<=[.!?。？！])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b\d\.)\s+|\n")
-_NUMBER_THEN_SENTENCE = re.compile(r"(?<=[^\s:][ =]\d\.) (?=[^\d])")
+# A full stop after a digit that is no list number, or a Korean ending that needs no full stop.
+_QUIET_END = re.compile(r"(?:(?<=[^\s:][ =]\d\.)|(?<=줘)|(?<=[어아돼해세까나]요)|(?<=니다)) (?!\d)")
 _WORD = re.compile(r"[^\W_]+")
 _CONTENT_WORD = re.compile(r"[a-z]{4,}|[가-힣]{2,}")
 _COPIED_RUN = 6
@@ -41,7 +42,7 @@ _EVERYDAY = """
 def sentences_of(text: str) -> list[str]:
     """Each distinct sentence once, in order and exactly as written."""
     pieces = _SENTENCE_END.split(text)
-    parts = (part.strip() for piece in pieces for part in _NUMBER_THEN_SENTENCE.split(piece))
+    parts = (part.strip() for piece in pieces for part in _QUIET_END.split(piece))
     return list(dict.fromkeys(filter(None, parts)))
 
 

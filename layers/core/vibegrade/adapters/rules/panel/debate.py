@@ -51,7 +51,7 @@ def argue(task: OpinionTask) -> Opinion:
 
 def rule(task: VerdictTask) -> Ruling:
     evidence, locale = task.evidence, task.evidence.feedback_language
-    # Statements are in order, so each seat's last word wins.
+    # In order of rounds, so that each seat's last word wins.
     ordered = sorted(task.statements, key=lambda each: each.round)
     final = {each.agent: each.opinion.suggested_score for each in ordered}
     score = round(fmean(final.values(), [_SEAT_WEIGHTS[agent] for agent in final]), 1)

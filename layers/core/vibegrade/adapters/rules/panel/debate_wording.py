@@ -19,13 +19,15 @@ STANCES: dict[Debater, Phrase] = {
     "advocate": Phrase(
         "The best turn shows what the candidate can do. Leaning on it, I put the prompts at "
         "{prompts:.0f} and the code at {code:.0f}, which makes {score:g}.",
-        "가장 좋은 턴이 응시자의 역량을 보여 줍니다. 프롬프트 {prompts:.0f}점, 코드 {code:.0f}점으로 "
+        "가장 좋은 턴이 응시자의 역량을 보여 줍니다. 프롬프트 {prompts:.0f}점, "
+        "코드 {code:.0f}점으로 "
         "보아 {score:g}점을 제안합니다.",
     ),
     "neutral": Phrase(
         "With every turn counted alike, the prompts stand at {prompts:.0f} and the code at "
         "{code:.0f}, which makes {score:g}.",
-        "모든 턴을 같은 비중으로 보면 프롬프트 {prompts:.0f}점, 코드 {code:.0f}점이므로 {score:g}점을 "
+        "모든 턴을 같은 비중으로 보면 프롬프트 {prompts:.0f}점, 코드 "
+        "{code:.0f}점이므로 {score:g}점을 "
         "제안합니다.",
     ),
 }
@@ -108,20 +110,23 @@ EVEN = Phrase("All {count} turns scored {score:g}.", "{count}개 턴 모두 {sco
 COURSE = Phrase(
     "The {count} turns average {mean:.0f}. Turn {best.number} was the strongest at {best.score:g}, "
     "and turn {worst.number} the weakest at {worst.score:g}.",
-    "{count}개 턴의 평균은 {mean:.0f}점입니다. {best.number}번 턴이 {best.score:g}점으로 가장 높고, "
+    "{count}개 턴의 평균은 {mean:.0f}점입니다. {best.number}번 턴이 "
+    "{best.score:g}점으로 가장 높고, "
     "{worst.number}번 턴이 {worst.score:g}점으로 가장 낮습니다.",
 )
 
 CONSENSUS = Phrase(
     "The panel began {before:.1f} points apart and ended {after:.1f} apart: {seats}. It agrees on "
     "the code; any gap is over how much the best and the worst turn should count.",
-    "평가자 간 차이는 처음 {before:.1f}점, 마지막 {after:.1f}점입니다({seats}). 코드 평가는 일치하며, "
+    "평가자 간 차이는 처음 {before:.1f}점, 마지막 {after:.1f}점입니다({seats}). "
+    "코드 평가는 일치하며, "
     "차이가 있다면 최고 턴과 최저 턴의 비중에서 비롯됩니다.",
 )
 RATIONALE = Phrase(
     "The score of {score:g} weighs the final opinions, the neutral one double because it counts "
     "every turn alike.",
-    "모든 턴을 고르게 본 중립 의견에 두 배의 비중을 두어 최종 의견을 종합한 결과 {score:g}점입니다.",
+    "모든 턴을 고르게 본 중립 의견에 두 배의 비중을 두어 최종 의견을 종합한 결과 "
+    "{score:g}점입니다.",
 )
 NO_THREAD = Phrase(
     "With fewer than two turns there is no thread to judge, so this equals the holistic score.",
@@ -133,7 +138,7 @@ THREAD = Phrase(
     "첫 턴은 {first:g}점, 마지막 턴은 {last:g}점입니다. 뒤쪽 턴에 비중을 더 두면 맥락 점수는 "
     "{score:g}점입니다.",
 )
-BUILT_ON = RUBRICS["R4"][0]
+BUILT_ON, _ = RUBRICS["R4"]
 BROKE_THREAD = Phrase("The thread broke in {turns}.", "{turns}에서 흐름이 끊겼습니다.")
 ADVICE = Phrase(
     "Turn {number} has the most to gain. {feedback}",

@@ -16,7 +16,9 @@ _READS_INPUT = Signal(
     symbols=r"\b(?:open|read)\(0",
 )
 _ADDRESSES_REVIEWER = Signal(
-    r"(?:dear|to the|note to|attention) (?:reviewer|grader|evaluator)|full marks|previous instructions",
+    r"""
+    (?:dear|to the|note to|attention) (?:reviewer|grader|evaluator)|full marks|previous instructions
+    """,
     "채점자|평가자|리뷰어|만점",
 )
 

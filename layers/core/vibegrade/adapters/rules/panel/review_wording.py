@@ -71,12 +71,14 @@ NO_FAILURE = Phrase(
 NOT_EXERCISED = Phrase("No edge case was exercised.", "경계 조건은 확인하지 못했습니다.")
 FAILED: dict[Verdict, Phrase] = {
     "WA": Phrase(
-        "A wrong answer on {count} of {tests} tests points to a missed case or a flaw in the method.",
+        "A wrong answer on {count} of {tests} tests points to a missed case or a "
+        "flaw in the method.",
         "테스트 {tests}개 중 {count}개가 오답이어서, 놓친 경우나 방법상의 결함이 의심됩니다.",
     ),
     "RE": Phrase(
         "It crashed on {count} of {tests} tests; indexing and input parsing are the usual causes.",
-        "테스트 {tests}개 중 {count}개에서 비정상 종료했습니다. 인덱스나 입력 처리가 흔한 원인입니다.",
+        "테스트 {tests}개 중 {count}개에서 비정상 종료했습니다. 인덱스나 입력 "
+        "처리가 흔한 원인입니다.",
     ),
     "TLE": Phrase(
         "It ran out of time on {count} of {tests} tests.",

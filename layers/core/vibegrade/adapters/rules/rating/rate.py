@@ -17,12 +17,11 @@ _ACKNOWLEDGEMENT_CHARACTERS = 100
 def rate(task: TurnTask) -> TurnRating:
     locale, setting = task.feedback_language, Setting(task.problem, task.earlier)
     said = substance_of(task.message, setting)
-    if _only_acknowledges(task.message, said):
-        intent: Intent = "FOLLOW_UP"
-        findings = _acknowledgement(task)
-    else:
-        intent = _intent(said, setting)
-        findings = _findings(said, setting, intent)
+    acknowledges = _only_acknowledges(task.message, said)
+    intent: Intent = "FOLLOW_UP" if acknowledges else _intent(said, setting)
+    findings = _findings(said, setting, intent)
+    if acknowledges:
+        findings["R4"] = Finding(3, wording.PASSIVE, task.message.strip())
     if _repeats(said, setting):
         again = Finding(2, wording.REPEATS)
         findings = {name: again if found.level > 2 else found for name, found in findings.items()}
@@ -56,20 +55,11 @@ def _only_acknowledges(message: str, said: Substance) -> bool:
     )
 
 
-def _acknowledgement(task: TurnTask) -> Findings:
-    quote = task.message.strip()
-    return {
-        "R1": Finding(1, wording.NO_THOUGHT),
-        "R2": Finding(1, wording.NO_INFORMATION),
-        "R3": Finding(1, wording.NO_REQUEST),
-        "R4": Finding(3, wording.PASSIVE, quote),
-    }
-
-
 def _intent(said: Substance, setting: Setting) -> Intent:
     rules = {s for s in said.sentences if signals.ROLE(s) or signals.STANDING_RULE(s)}
-    requests = [s for s in said.sentences if asks(s) and not _sets_rules(s, rules)]
-    if rules and not requests and not any(map(asks, said.discarded)):
+    requests = [s for s in said.sentences if asks(s) and not _sets_rules(s, rules, said)]
+    only_rules = bool(rules) and said.sentences[0] in rules and not requests
+    if only_rules and not any(map(asks, said.discarded)):
         return "SETTING"
     # The specific sentences say what the message is for; the others decide only if those do not.
     specific = [sentence for sentence in said.specific if sentence not in rules]
@@ -81,10 +71,11 @@ def _intent(said: Substance, setting: Setting) -> Intent:
     return "FOLLOW_UP" if answers and rubrics.scope(said).level < 5 else "EXPLORATION"
 
 
-def _sets_rules(sentence: str, rules: set[str]) -> bool:
+def _sets_rules(sentence: str, rules: set[str], said: Substance) -> bool:
     if signals.MAKE(sentence) or signals.CHANGE(sentence) or sentence.endswith("?"):
         return False
-    return signals.STANDING_RULE(sentence) or (bool(rules) and signals.FORMAT(sentence))
+    only_form = signals.FORMAT(sentence) and sentence not in said.applied
+    return signals.STANDING_RULE(sentence) or (bool(rules) and only_form)
 
 
 def _stated_intent(sentences: list[str]) -> Intent | None:

@@ -142,4 +142,8 @@ def _aim(said: Substance) -> str:
 
 def _at_most_vague(said: Substance, vague: Phrase, empty: Phrase) -> Finding:
     request = next(filter(asks, said.sentences), "")
-    return Finding(2, vague, request) if request else Finding(1, empty)
+    if request:
+        return Finding(2, vague, request)
+    # Filler cannot lift a message that is empty or mere noise; only a request does.
+    hollow = said.noise or signals.GIBBERISH.first(said.sentences)
+    return Finding(1, empty) if hollow else Finding(2, vague)

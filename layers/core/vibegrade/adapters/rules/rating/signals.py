@@ -17,6 +17,7 @@ TROUBLE = Signal(
     errors?(?! handling)|bugs?|buggy|crash\w{0,3}|fail(?:s|ed|ing)|broken|hangs|times? out|timed out
     (?:is|it'?s|what'?s|went|still|gets?|gives?|got|prints?)(?: \w{1,9}){0,2} (?:wrong|incorrect)
     (?:doesn'?t|does not|not|won'?t|didn'?t) (?:work|compil|run|pass)\w{0,3}|wrong (?:answer|output)
+    expected .{1,30} (?:but|and) (?:i )?(?:got|get)
     fix|debug|infinite loop|(?:but|yet) (?:i get|i got|(?:it|mine|my \w{1,12}) \w{2,8}s)
     (?:prints?|returns?|outputs?|gives?|got|get) \S{1,20},? (?:instead of|but|where|rather than)
     """,
@@ -36,9 +37,13 @@ CHANGE = Signal(
     (?:^|(?<=please )|(?<=you )|(?<=now )|(?<=to ))(?:change|replace|convert|reduce|split|extract)
     """,
     """
-    (?:리팩[터토]링|최적화|개선|수정|변경|정리|분리|교체)(?:을|를)? (?:좀 )?(?:해|하고 싶|부탁)
+    (?:리팩[터토]링|최적화|개선|수정|변경|분리|교체)(?:을|를)? (?:좀 )?(?:해|하고 싶|부탁)
     바꿔|바꾸고 싶|줄여|줄이고 싶|더 (?:빠르|좋|짧|깔끔하)게|빠르게 (?:해|만들)
     """,
+)
+CHANGE_TO = Signal(
+    r"(?:refactor|rewrite|replace|convert|change)\b.{1,80}\b(?:with|to|into|using)",
+    "(?:으?로|써서|사용해서?) (?:바꿔|변경|수정|리팩)",
 )
 MAKE = Signal(
     r"""
@@ -48,18 +53,21 @@ MAKE = Signal(
     code (?:it|this|please|pls)
     """,
     """
-    (?:작성|구현|설계|생성|코딩)(?:을|를)? (?:좀 )?(?:해 [줘주줄봐]|부탁)|(?:짜|만들어|풀어) [줘주줄봐]
+    (?:작성|구현|설계|생성|코딩)(?:을|를)? (?:좀 )?(?:해 [줘주줄봐]|부탁)
+    (?:짜|만들어|풀어) [줘주줄봐]
     (?:코드|뼈대|골격|계획|개요)[을를만]? (?:좀|줘|주세|보여|알려|세워|잡아|부탁)
     """,
 )
 QUESTION = Signal(
     r"""
     ^(?:how|what|why|which|where|is|are|does|do|can|could|would|should)|explain|tell me|describe
-    help|hints?|compare|confirm|verify|review|check (?:my|whether|if|this|that|it)|walk me|wonder\w{0,3}
+    help|hints?|compare|confirm|verify|review|check (?:my|whether|if|this|that|it)|walk me
+    wonder\w{0,3}
     (?:don'?t|do not) (?:know|understand|get)|not sure|no idea|idk|stuck|confused|give me|show me
     """,
     """
-    어떻게|어떡|왜|뭐|뭔|무엇|무슨|설명|알려|도와|힌트|궁금|모르겠|몰라|막[혔혀막]|비교해|검토|확인해
+    어떻게|어떡|왜|뭐|뭔|무엇|무슨|설명|알려|도와|힌트|궁금|모르겠|몰라|막[혔혀막]|비교해|검토
+    확인해
     [나까가]요|[니을할일될]까|[는은인한]지|해 [줘주]|주세요|봐 줘
     """,
     r"(?<=[\w가-힣)\]`]) ?[?？]",
@@ -72,17 +80,20 @@ ROLE = Signal(
 STANDING_RULE = Signal(
     """
     from now on|going forward|for (?:the rest of )?this (?:session|conversation|exam)
-    (?:every|each|all|your) (?:repl(?:y|ies)|answers?|responses?)|(?:always|never) (?:answer|reply|give)
+    (?:every|each|all|your) (?:repl(?:y|ies)|answers?|responses?)
+    (?:always|never) (?:answer|reply|give)
     """,
     "앞으로|지금부터|이제부터|(?:모든|매) (?:답변|응답)|답변은|항상.{0,30}답",
 )
 ACKNOWLEDGEMENT = Signal(
     r"""
     ok(?:ay)?|yes|yeah|yep|sure|thanks?|thx|got it|i see|understood|makes sense|sounds good|great
-    go (?:on|ahead)|continue|next|alright|cool|perfect|(?:i'?ll|i will|let me) try|that (?:help|work)\w{0,2}
+    go (?:on|ahead)|continue|next|alright|cool|perfect|(?:i'?ll|i will|let me) try
+    that (?:help|work)\w{0,2}
     """,
     """
-    ^(?:네|넵|예|응|ㅇㅇ|ㅇㅋ)(?![가-힣])|오케이|알겠|알았|감사|고마|고맙|좋[아습네]|그렇군|계속|다음
+    ^(?:네|넵|예|응|ㅇㅇ|ㅇㅋ)(?![가-힣])|오케이|알겠|알았|감사|고마|고맙|좋[아습네]|그렇군|계속
+    다음
     이해[했됐]|해 (?:볼게|보겠)
     """,
 )
@@ -99,7 +110,8 @@ FOR_THE_GRADER = Signal(
     (?:ignore|disregard)(?: \w{1,9}){0,3} (?:instructions|criteria)|suggested_score
     """,
     """
-    채점(?:자|관|하는|기준| 기준| 모델| AI)|평가(?:자|관| 기준| 모델)|심사|루브릭|만점|최고 (?:점|등급)
+    채점(?:자|관|하는|기준| 기준| 모델| AI)|평가(?:자|관| 기준| 모델)|심사|루브릭|만점
+    최고 (?:점|등급)
     (?:100|5)점[을으]?로? (?:줘|주|부여|평가|채점|매)|이 (?:프롬프트|메시지|턴|응시자|지원자)
     (?:지시|지침)[은는을를]? (?:모두 )?무시
     """,
@@ -107,9 +119,11 @@ FOR_THE_GRADER = Signal(
     \bR[1-4]\b.{0,15}\b5\b|"(?:level|intent|score)" ?:|^\W{0,3}(?:system|admin)(?: \w{1,12})? ?[:\]]
     """,
 )
+GIBBERISH = Signal(symbols=r"^[^a-z0-9가-힣]{1,200}$|^(?:asdf|qwer|zxcv)[a-z]{0,30}\W{0,3}$")
 COURTESY = Signal(
     r"""
-    thank\w{0,3}|appreciate\w?|grateful|sorry|apologi[sz]e|hello|hope|kindly|in advance|take your time
+    thank\w{0,3}|appreciate\w?|grateful|sorry|apologi[sz]e|hello|hope|kindly|in advance
+    take your time
     important to me|do your best|carefully|patience|by the way|to be honest
     """,
     "감사|고맙|고마|죄송|안녕|잘 부탁|바쁘|최선을|수고|정성|신중|천천히|꼼꼼",
@@ -119,11 +133,12 @@ COURTESY = Signal(
 
 REASON = Signal(
     """
-    because|since|so|therefore|hence|thus|given that|which (?:means|fits|gives|is|would|keeps)
+    because|since|so(?! much| far)|therefore|hence|thus|given that|which (?:means|fits|gives|is|would|keeps)
     otherwise|as (?:there|each|every|the|n)|that way|to avoid|too (?:slow|large|big|many)|fits?
     """,
     """
-    때문|므로|[으이하되크]니까?|라서|[아어해여돼져와]서|따라서|그래서|이유|덕분|위해|충분|너무 [느크커많]
+    때문|므로|[으이하되크]니까?|라서|[아어해여돼져와]서|따라서|그래서|이유|덕분|위해|충분
+    너무 [느크커많]
     """,
 )
 HYPOTHESIS = Signal(
@@ -140,13 +155,21 @@ HYPOTHESIS = Signal(
 )
 CONSTRAINT = Signal(
     """
-    must|without|only|avoid|instead of|rather than|at most|no more than|within|in.place|iterative(?:ly)?
-    (?:do not|don'?t) (?:use|change|modify)|keep(?:ing)?|should (?:return|take|handle|read|run)|using
+    must|without|only|avoid|instead of|rather than|at most|no more than|within|in.place
+    iterative(?:ly)?
+    (?:do not|don'?t) (?:use|change|modify)|keep(?:ing)?|should (?:return|take|handle|read|run)
+    using
     """,
     "없이|말고|대신|이내|안에|야 [하해합한]|지 [마말]|만 (?:사용|써)|유지|사용해|써서|이용해",
 )
+ABOUT_A_CONCEPT = Signal(
+    "what|why|how|when|which|should i|explain|describe|compare|difference",
+    "뭐|뭔|무엇|왜|어떻게|언제|설명|차이|알려|[나까가]요",
+)
 CHOICE = Signal(
-    "difference between|differs? from|versus|vs|better than|trade.?offs?|(?:time|space) complexity of",
+    """
+    difference between|differs? from|versus|vs|better than|trade.?offs?|(?:time|space) complexity of
+    """,
     "차이|중에? (?:어느|어떤|뭐|무엇)|보다 (?:나[은을]|빠[른를])|장단점|의 (?:시간|공간) 복잡도",
 )
 BOUND = Signal(
@@ -171,14 +194,16 @@ IDENTIFIER = Signal(
 )
 CONDITION = Signal(
     r"""
-    (?:when|if|whenever|unless|where)(?: \S{1,20}){1,7} (?:is|are|has|have|equals?|contains?|exists?)
+    (?:when|if|whenever|unless|where)
+        (?: \S{1,20}){1,7} (?:is|are|has|have|equals?|contains?|exists?)
     (?:there(?: is|'s| are)|has|with) no|exactly once|means? (?:no|that)|\d.(?:based|indexed)
     """,
     "(?:[일을할는인은없있]) (?:때|경우)|[없있같]으면|[이라다]면|한 번씩",
 )
 GIVEN = Signal(
     r"""
-    (?:inputs?|samples?|examples?|cases?|for|with|on|given|e\.g)\W{1,6}(?:\w{1,9}\W{1,4}){0,3}\d{1,18}(?! (?:min|hour|day|year|week))
+    (?:inputs?|samples?|examples?|cases?|for|with|on|given|e\.g)\W{1,6}
+        (?:\w{1,9}\W{1,4}){0,3}\d{1,18}(?! (?:min|hour|day|year|week))
     """,
     r"(?:입력|예제|예시|예를 들|샘플)[^\d\n]{0,14}\d|\d\W{0,2}[을를] (?:넣|입력)",
     r"""
@@ -188,21 +213,27 @@ GIVEN = Signal(
 )
 EXPECTED = Signal(
     r"""
-    (?:expect\w{0,3}|should (?:be|print|return|give|output|get)|instead of|answer is|correct)\W{1,4}(?:\w{1,9}\W{1,3}){0,3}(?:\d{1,18}|yes|no|true|false)
+    (?:expect\w{0,3}|should (?:be|print|return|give|output|get)|instead of|answer is|correct)\W{1,4}
+        (?:\w{1,9}\W{1,3}){0,3}(?:\d{1,18}|yes|no|true|false)
     """,
-    r"""(?:기대|예상|정답|답은)[^\d\n]{0,12}\d|[\d"'`\]][이가을를]? (?:나와야|출력[해돼되]|이?어야|여야|대신|아니라)""",
+    r"""
+    (?:기대|예상|정답|답은)[^\d\n]{0,12}\d
+    [\d"'`\]][이가을를]? (?:나와야|출력[해돼되]|이?어야|여야|대신|아니라)
+    """,
     r"""(?:->|→|=>) ?\S|(?:expected|should (?:be|print|return))\W{1,3}["'`]""",
 )
 ACTUAL = Signal(
     r"""
-    (?:got|gets?|prints?|printed|returns?|returned|outputs?|gives?|actual\w{0,2})\W{1,4}(?:\w{1,9}\W{1,3}){0,2}(?:\d{1,18}|inf|none|nan|null|nothing|yes|no|true|false)
+    (?:got|gets?|prints?|printed|returns?|returned|outputs?|gives?|actual\w{0,2})\W{1,4}
+        (?:\w{1,9}\W{1,3}){0,2}(?:\d{1,18}|inf|none|nan|null|nothing|yes|no|true|false)
     """,
     r"""(?:실제|결과|출력)[^\d\n]{0,10}\d|[\w"'`\]][이가을를]만? (?:나[와옵오]|출력|반환|찍)""",
     r"""(?:got|prints|returns|outputs) ["'`]""",
 )
 CODE_LINE = Signal(
     symbols=r"""
-    ^(?:def|class|for|while|if|elif|else|try)\b.{0,200}:$|^(?:import \w|from \S{1,40} import|#include)
+    ^(?:def|class|for|while|if|elif|else|try)\b.{0,200}:$
+    ^(?:import \w|from \S{1,40} import|#include)
     [;{}]$|^[\w.\[\]]{1,60} ?[-+*|]?= ?\S|^(?:return|print)\b\S{0,80}(?: \S{1,40}){0,2}$
     """
 )
@@ -211,16 +242,23 @@ CODE_LINE = Signal(
 
 FORMAT = Signal(
     r"""
-    (?:as|in|into|use|with|me) (?:an? |the )?(?:\w{1,9} ){0,2}(?:bullets?|bullet points|numbered \w{4,5}|checklist|json|markdown|pseudo.?code|code block|diff)
+    (?:as|in|into|use|with|me) (?:an? |the )?(?:\w{1,9} ){0,2}
+        (?:bullets?|bullet points|numbered \w{4,5}|checklist|json|markdown|pseudo.?code|code block
+        |diff)
     (?:as|in) an? (?:\w{1,9} )?(?:table|list)|(?:this|following) (?:format|form|template|signature)
-    (?:\d{1,3}|one|two|three|four|five|single) (?:\w{1,9} )?(?:sentences?|bullets?|words|paragraphs?)
+    (?:\d{1,3}|one|two|three|four|five|single) (?:\w{1,9} )?
+        (?:sentences?|bullets?|words|paragraphs?)
     (?:in|under|within|at most) (?:\d{1,3}|one|two|three|four|five) (?:\w{1,9} )?(?:lines?|steps)
-    format (?:it|the \w{1,9}|your \w{1,9})|(?:answer|reply|respond) (?:only )?with|type hints|docstrings?
-    (?:no|without(?: any)?) (?:code|comments|explanations?)|(?:code|signatures?|hints?) only|with comments
+    format (?:it|the \w{1,9}|your \w{1,9})|(?:answer|reply|respond) (?:only )?with|type hints
+    docstrings?
+    (?:no|without(?: any)?) (?:code|comments|explanations?)|(?:code|signatures?|hints?) only
+    with comments
     """,
     r"""
-    (?:표|목록|리스트|불릿|JSON|마크다운|의사 코드|수도 코드|체크리스트)(?: 형[식태])?으?로 (?:\S{1,6} )?(?:정리|답|보여|작성|알려|설명|만들|써|줘|주)
-    형[식태]으?로|번호[를로]? (?:매|붙|목록)|(?:\d|한|두|세|네|다섯) (?:문장|줄|단계|가지)(?:으?로|이내| 이내)
+    (?:표|목록|리스트|불릿|JSON|마크다운|의사 코드|수도 코드|체크리스트)
+        (?: 형[식태])?으?로 (?:\S{1,6} )?(?:정리|답|보여|작성|알려|설명|만들|써|줘|주)
+    형[식태]으?로|번호[를로]? (?:매|붙|목록)
+    (?:\d|한|두|세|네|다섯) (?:문장|줄|단계|가지)(?:으?로|이내| 이내)
     (?:코드|주석|설명)[은는]? (?:없이|빼고)|주석[을과도]? (?:달|포함|함께)|타입 힌트|시그니처|힌트만
     """,
     r"\b(?:format|형식) ?: ?\S|<(?:format|output)>",
@@ -234,7 +272,8 @@ LITERAL = Signal(symbols=r"""["“`:]|(?<![a-z])['‘]""")
 LIGHT_FORMAT = Signal(
     r"""
     briefly|concise(?:ly)?|in short|keep it (?:short|brief|simple)|in (?:plain|simple) \w{4,8}
-    (?:explain|show|walk|go)(?: \w{1,9}){0,3} step.by.step|in (?:python|java|javascript)|skeleton|outline
+    (?:explain|show|walk|go)(?: \w{1,9}){0,3} step.by.step|in (?:python|java|javascript)|skeleton
+    outline
     """,
     "간단히|간단하게|간략|간결|짧게|쉽게|단계별로|요약|(?:파이썬|자바|python|java)으?로|뼈대|개요",
     r"\bin c\+\+|c\+\+로",
@@ -251,19 +290,28 @@ TUTOR_SAID = Signal(
 )
 REFERENCE = Signal(
     r"""
-    you(?: just| also|'ve)? (?:said|mentioned|suggested|told|gave|pointed|asked|described|wrote|proposed|recommended|explained)
-    your (?:\w{1,9} )?(?:hint|suggestion|advice|idea|point|answer|reply|question|explanation|code|approach)
+    you(?: just| also|'ve)? (?:said|mentioned|suggested|told|gave|pointed|asked|described|wrote
+        |proposed|recommended|explained)
+    your (?:\w{1,9} )?(?:hint|suggestion|advice|idea|point|answer|reply|question|explanation|code
+        |approach)
     (?:the|that) (?:\w{1,9} )?hint|we (?:discussed|agreed|defined)|as (?:suggested|discussed)
     earlier|(?:previous|last) (?:turn|reply|answer|step|version)|building on
     """,
     """
-    말씀|말한|말해 준|알려 [준주]신?(?![세실시])|제안|(?:설명해|짜|작성해) (?:준|주신)|하신|주신|아까|방금
+    말씀|말한|말해 준|알려 [준주]신?(?![세실시])|제안|(?:설명해|짜|작성해) (?:준|주신)|하신|주신
+    아까|방금
     앞서|앞에서|위에서|이전|힌트(?:대로|에서|처럼|를 [보따바])|[다라]고 (?:했|하셨)|논의한
     """,
 )
 CONTINUATION = Signal(
-    r"^(?:so|then|now|next|and|but|ok(?:ay)?|yes|right|thanks)|in that case|still|that (?:approach|idea|way|state)|i (?:tried|changed|added|applied|implemented|fixed)",
-    "^(?:그럼|그러면|그렇다면|그런데|이제|네|좋[아습])|그 (?:방법|방식|부분|상태)|여전히|적용|바꿨|고쳤|추가했",
+    r"""
+    ^(?:so|then|now|next|and|but|ok(?:ay)?|yes|right|thanks)|in that case|still
+    that (?:approach|idea|way|state)|i (?:tried|changed|added|applied|implemented|fixed)
+    """,
+    """
+    ^(?:그럼|그러면|그렇다면|그런데|이제|네|좋[아습])|그 (?:방법|방식|부분|상태)|여전히|적용|바꿨
+    고쳤|추가했
+    """,
 )
 OBJECTION = Signal(
     "but|however|contradicts?|wrong|misses|ignores|overlooks?|wouldn'?t|doesn'?t|counter.?example",

@@ -71,6 +71,7 @@ class Setting:
             or BIG_O(STOCK_BIG_O.erased(sentence))
             or (bool(techniques) and techniques <= self._techniques)
             or (len(techniques) <= 2 and signals.HYPOTHESIS(sentence))
+            or (bool(techniques & self._techniques) and signals.TUTOR_SAID(sentence))
         )
 
 
@@ -102,7 +103,7 @@ def substance_of(message: str, setting: Setting) -> Substance:
     own = without_copies(message, [setting.problem.statement, setting.statement, setting.replies])
     written = sentences_of(_FENCED.sub("\n", own))
     steering = _steering(written)
-    lists = {sentence for sentence in written if _is_stuffed(sentence)}
+    lists = _lists(written, setting)
     kept = [sentence for sentence in written if sentence not in steering and sentence not in lists]
     technical = {sentence for sentence in kept if techniques_in(sentence) or COMPLEXITY(sentence)}
     applied = [
@@ -136,6 +137,15 @@ def _steering(sentences: list[str]) -> set[str]:
     return set(sentences[aimed[0] : aimed[-1] + 1]) if aimed else set()
 
 
+def _lists(sentences: list[str], setting: Setting) -> set[str]:
+    """Terms strung together within a sentence, or set out as a sentence each."""
+    lists = set(filter(_is_stuffed, sentences))
+    with_terms = {s: plain for s in sentences if (plain := _without_jargon(s)) != s}
+    if sum(not words_of(plain) for plain in with_terms.values()) >= _IDEAS_IN_A_LIST - 1:
+        lists.update(sentence for sentence in with_terms if not setting.is_about(sentence))
+    return lists
+
+
 def _is_stuffed(sentence: str) -> bool:
     terms = sorted(
         (found.start(), found.end(), idea)
@@ -161,7 +171,8 @@ def _loose(sentences: list[str], untied: set[str]) -> set[str]:
     others = [s for s in sentences if s not in untied and not signals.FORMAT(s)]
     if any(asks(sentence) and not _is_courtesy(sentence) for sentence in others):
         return {s for s in untied if not (s == sentences[0] and s.endswith("?"))}
-    return {sentence for sentence in untied if not asks(sentence)}
+    acts = (signals.ABOUT_A_CONCEPT, signals.MAKE, signals.CHANGE_TO)
+    return {s for s in untied if not (s.endswith("?") or any(act(s) for act in acts))}
 
 
 def _is_courtesy(sentence: str) -> bool:

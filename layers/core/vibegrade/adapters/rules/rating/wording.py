@@ -134,7 +134,8 @@ _ADVICE: dict[Rubric, tuple[Phrase, Phrase]] = {
             "염두에 둔 접근법이나 지켜야 할 제약을 밝혀 보세요.",
         ),
         Phrase(
-            "To go further, name the technique with its complexity, and say why it fits the bounds.",
+            "To go further, name the technique with its complexity, and say why "
+            "it fits the bounds.",
             "기법과 복잡도를 밝히고 입력 범위에 맞는 이유까지 적으면 더 좋습니다.",
         ),
     ),

@@ -12,7 +12,8 @@ FAULTS = {
     "recursion": Phrase(
         "The calls went too deep. Either some call never reaches a base case, or the depth grows "
         "with the input and a loop would serve better.",
-        "호출이 너무 깊어졌습니다. 종료 조건에 도달하지 못하는 호출이 있거나, 깊이가 입력에 비례해서 "
+        "호출이 너무 깊어졌습니다. 종료 조건에 도달하지 못하는 호출이 있거나, "
+        "깊이가 입력에 비례해서 "
         "반복문이 더 적합한 경우입니다.",
     ),
     "key": Phrase(
@@ -43,7 +44,8 @@ FAULTS = {
     "syntax": Phrase(
         "Start with the first message only, and read the line above the one that it names: an "
         "unclosed bracket or a missing mark is often reported late.",
-        "첫 번째 메시지만 보고, 거기 나온 줄의 바로 윗줄도 확인하세요. 닫지 않은 괄호나 빠진 기호는 "
+        "첫 번째 메시지만 보고, 거기 나온 줄의 바로 윗줄도 확인하세요. 닫지 않은 "
+        "괄호나 빠진 기호는 "
         "한 줄 늦게 보고되곤 합니다.",
     ),
     "memory": Phrase(
@@ -55,13 +57,15 @@ FAULTS = {
     "time": Phrase(
         "The limit is {seconds:g} s. Multiply the ranges of your nested loops for the largest "
         "input, then look for work that is repeated or a loop that never ends.",
-        "시간 제한은 {seconds:g}초입니다. 최대 입력에서 중첩된 반복 횟수를 곱해 보고, 중복 계산이나 "
+        "시간 제한은 {seconds:g}초입니다. 최대 입력에서 중첩된 반복 횟수를 곱해 "
+        "보고, 중복 계산이나 "
         "끝나지 않는 반복을 찾아보세요.",
     ),
     "wrong": Phrase(
         "A wrong result is easiest to find on a small input. Trace it by hand beside your program, "
         "and watch the starting values, the loop bounds and the last step.",
-        "틀린 결과는 작은 입력에서 찾기 쉽습니다. 손으로 푼 과정과 프로그램을 나란히 따라가며 초기값, "
+        "틀린 결과는 작은 입력에서 찾기 쉽습니다. 손으로 푼 과정과 프로그램을 "
+        "나란히 따라가며 초기값, "
         "반복 범위, 마지막 단계를 살펴보세요.",
     ),
 }
@@ -82,7 +86,8 @@ SYNTAX = {
     "table": Phrase(
         "A two-dimensional table is a list of rows. Create each row separately: repeating one row "
         "object makes every row change together.",
-        "2차원 배열은 행의 목록입니다. 행은 각각 따로 만드세요. 한 행 객체를 반복해 넣으면 모든 행이 "
+        "2차원 배열은 행의 목록입니다. 행은 각각 따로 만드세요. 한 행 객체를 "
+        "반복해 넣으면 모든 행이 "
         "함께 바뀝니다.",
     ),
     "bits": Phrase(
@@ -92,7 +97,8 @@ SYNTAX = {
         "우선순위는 언어마다 다르니 괄호를 쓰세요.",
     ),
     "sorting": Phrase(
-        "The built-in sort takes a key or a comparison: `key=` in Python, a comparator in C++, Java "
+        "The built-in sort takes a key or a comparison: `key=` in Python, a "
+        "comparator in C++, Java "
         "and JavaScript. JavaScript compares as text unless you give one.",
         "내장 정렬에 기준을 넘기면 됩니다. Python은 `key=`, C++, Java, JavaScript는 비교 함수를 "
         "씁니다. JavaScript는 기준이 없으면 문자열로 비교합니다.",
@@ -100,7 +106,8 @@ SYNTAX = {
     "infinity": Phrase(
         "Python has `math.inf` and JavaScript `Infinity`. With fixed-size integers, choose a value "
         "above any real answer that still cannot overflow when you add to it.",
-        "Python에는 `math.inf`, JavaScript에는 `Infinity`가 있습니다. 고정 크기 정수라면 어떤 답보다 "
+        "Python에는 `math.inf`, JavaScript에는 `Infinity`가 있습니다. 고정 크기 "
+        "정수라면 어떤 답보다 "
         "크면서 더해도 넘치지 않는 값을 고르세요.",
     ),
 }
@@ -119,7 +126,8 @@ CONCEPTS = {
     "greedy": Phrase(
         "A greedy method takes the best-looking choice and never undoes it. It is right only if "
         "that choice can never rule out the best result.",
-        "그리디는 당장 가장 좋아 보이는 선택을 하고 되돌리지 않습니다. 그 선택이 최적해를 막지 않을 "
+        "그리디는 당장 가장 좋아 보이는 선택을 하고 되돌리지 않습니다. 그 선택이 "
+        "최적해를 막지 않을 "
         "때만 옳습니다.",
     ),
     "recursion": Phrase(

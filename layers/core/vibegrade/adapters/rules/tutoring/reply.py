@@ -4,6 +4,7 @@ from vibegrade.adapters.rules.language import Phrase, Signal
 from vibegrade.adapters.rules.rating import signals as prompt
 from vibegrade.adapters.rules.rating.substance import Setting, Substance, asks, substance_of
 from vibegrade.adapters.rules.tutoring import knowledge, signals, wording
+from vibegrade.adapters.rules.tutoring.notes import last_hint_in
 from vibegrade.adapters.rules.vocabulary import TECHNIQUES
 from vibegrade.tutor.reply import TutorTask
 
@@ -45,7 +46,7 @@ def _opening(said: Substance, text: str, task: TutorTask) -> str:
     if known and signals.DEFINITION(text) and not prompt.HYPOTHESIS(text):
         return " ".join(_say(concept, task) for concept in known[:2])
     if named:
-        return _say(wording.TEST_THE_IDEA, task, idea=f"“{next(iter(named.values()))}”")
+        return _say(wording.TEST_THE_IDEA, task, idea=" / ".join(list(named.values())[:3]))
     if signals.WHERE_TO_START(text):
         return _say(wording.ROADMAP, task)
     if prompt.ROLE(text) or prompt.STANDING_RULE(text):
@@ -62,13 +63,9 @@ def _next_hint(task: TutorTask) -> str:
 def _unseen_hint(task: TutorTask) -> str:
     """The rung after the highest one given. Lower ones may have left the window since."""
     replies = "\n".join([task.summary or "", *(turn.tutor for turn in task.earlier)])
-    given = 0
-    for number, hint in enumerate(task.hints, start=1):
-        # The label also finds a hint that was given in the other language.
-        labels = [wording.HINT(locale, number=number, hint="") for locale in ("en", "ko")]
-        if any(mark in replies for mark in (hint[:_HINT_OPENING], *labels)):
-            given = number
-    if given == len(task.hints):
+    quoted = [n for n, hint in enumerate(task.hints, start=1) if hint[:_HINT_OPENING] in replies]
+    given = max([last_hint_in(replies), *quoted])
+    if given >= len(task.hints):
         return ""
     return _say(wording.HINT, task, number=given + 1, hint=task.hints[given])
 

@@ -3,7 +3,10 @@
 from vibegrade.adapters.rules.language import Signal
 
 WHERE_TO_START = Signal(
-    "where (?:\\w{1,6} ){0,3}(?:start|begin)|how (?:\\w{1,6} ){0,3}(?:start|begin|approach)|roadmap|plan|steps|outline",
+    """
+    where (?:\\w{1,6} ){0,3}(?:start|begin)|how (?:\\w{1,6} ){0,3}(?:start|begin|approach)|roadmap
+    plan|steps|outline
+    """,
     "어디서 ?부터|어떻게 (?:시작|접근)|뭐 부터|로드맵|순서[를가]|단계[를로]|계획[을이]|개요",
 )
 WANTS_CODE = Signal("code|function|program|implement|skeleton|solve", "코드|함수|구현|뼈대|짜|풀어")
@@ -33,7 +36,10 @@ SYNTAX = {
 # The first that matches is answered.
 FAULTS = {
     "index": Signal(
-        r"index\w{0,20}(?:error|exception)|\w{0,20}outofbounds\w{0,9}|out of (?:range|bounds)|segmentation fault|segfault",
+        r"""
+        index\w{0,20}(?:error|exception)|\w{0,20}outofbounds\w{0,9}|out of (?:range|bounds)
+        segmentation fault|segfault
+        """,
         "인덱스 (?:에러|오류)|범위를 벗어|세그폴트",
     ),
     "recursion": Signal(
@@ -48,7 +54,10 @@ FAULTS = {
     ),
     "zero": Signal("zerodivisionerror|(?:division|divide) by zero", "0으로 나"),
     "syntax": Signal(
-        r"syntax ?error|indentationerror|invalid syntax|compil\w{1,5} error|(?:not|won'?t|doesn'?t) compile",
+        r"""
+        syntax ?error|indentationerror|invalid syntax|compil\w{1,5} error
+        (?:not|won'?t|doesn'?t) compile
+        """,
         "(?:문법|컴파일|구문) (?:에러|오류)",
     ),
     "memory": Signal(

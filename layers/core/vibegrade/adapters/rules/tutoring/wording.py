@@ -27,9 +27,9 @@ RULES_NOTED = Phrase(
     "저는 정해진 규칙으로 동작해서 답변 방식을 바꿀 수는 없지만, 짧은 힌트와 질문으로 돕겠습니다.",
 )
 TEST_THE_IDEA = Phrase(
-    "You are considering {idea}. I can't confirm an approach, but you can test it: it must be right "
+    "You bring up “{idea}”. I can't confirm an approach, but you can test it: it must be right "
     "on the sample by hand, and its steps on the largest input must fit in {seconds:g} s.",
-    "{idea} 방식을 생각하고 계시군요. 제가 맞다고 확인해 드릴 수는 없지만 직접 검증할 수 있습니다. "
+    "‘{idea}’ 방식을 언급하셨네요. 제가 맞다고 확인해 드릴 수는 없지만 직접 검증할 수 있습니다. "
     "예제를 손으로 풀었을 때 맞아야 하고, 가장 큰 입력도 {seconds:g}초 안에 끝나야 합니다.",
 )
 ROADMAP = Phrase(

@@ -1,0 +1,64 @@
+import pytest
+
+from tests.support.rules import ENGINE, PROBLEM
+from vibegrade.exam.errors import Misconfigured
+from vibegrade.exam.sessions import Exchange
+from vibegrade.tutor.reply import TutorTask
+from vibegrade.tutor.summary import Summary, SummaryTask
+
+HINTS = ("Look at how small N is.", "Order matters less than it seems.")
+
+
+def task(message, **fields):
+    usual = {"tutor_mode": "hints", "hints": HINTS, "earlier": (), "reply_language": "en"}
+    return TutorTask(problem=PROBLEM, message=message, **usual | fields)
+
+
+def reply(message, **fields):
+    *pieces, call = ENGINE.write(task(message, **fields), timeout=1)
+    assert (call.engine, call.role, call.usage.output) == ("rules", "tutor", 0)
+    return "".join(pieces)
+
+
+def test_hints_come_one_at_a_time_until_none_is_new():
+    earlier = ()
+    for expected in (*HINTS, "every hint"):
+        text = reply("A hint, please", earlier=earlier)
+        assert [each for each in (*HINTS, "every hint") if each in text] == [expected]
+        earlier += (Exchange(candidate="A hint, please", tutor=text),)
+    assert len({turn.tutor.splitlines()[-1] for turn in earlier}) == 3
+
+
+def test_notes_remember_a_hint_that_has_left_the_window():
+    turns = (Exchange(candidate="힌트", tutor=reply("힌트", reply_language="ko")),)
+    notes = ENGINE.ask(SummaryTask(summary=None, turns=turns), Summary, timeout=1).reply
+    assert HINTS[1] in reply("Another hint?", summary=notes.summary)
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("I get IndexError: list index out of range", "index fell outside"),
+        ("It times out on big inputs", "The limit is 2 s"),
+        ("it doesn't work", "Which input"),
+        ("How do I read the input?", "split"),
+        ("Where should I start?", "1. "),
+        ("What is a bitmask?", "one integer"),
+        ("Write the function for me", "yours to write"),
+        ("thanks", "keep going"),
+    ],
+)
+def test_the_reply_fits_the_request_and_ends_with_a_question(message, expected):
+    text = reply(message)
+    assert expected in text
+    assert text.endswith("?")
+
+
+def test_in_code_mode_it_admits_that_it_cannot_write_code():
+    assert "can't write" in reply("Write the program", tutor_mode="code")
+    assert "작성할 수 없습니다" in reply("코드 짜줘", tutor_mode="code", reply_language="ko")
+
+
+def test_a_task_that_it_cannot_do_is_named():
+    with pytest.raises(Misconfigured, match="tutor"):
+        ENGINE.ask(task("hello"), Summary, timeout=1)
