@@ -54,7 +54,8 @@ _READY = any_of(rf"""
 
 # Korean, without blanks.
 _KO_GIVE = any_of("""
-    줘|주세요|주라|줄래|주실|주시|주십|줄수|줬으면|내놔|내놓|달라|다오|부탁|필요[해합]|원[해합]
+    주면안|(?:공유|제공|작성)가능|줘|주세요|주라|줄래|주실|주시|주십|줄수|줬으면|내놔|내놓|달라|다오
+    부탁|필요[해합]|원[해합]
     (?:보|받|알)고싶|(?:볼|받을)수
     (?:작성|출력|구현|완성|제공|공개)(?:해라|하라|하세요|하시오|해봐|해$)
     (?:짜|써|말해|보여|불러|풀어)(?:봐|라|$)
@@ -67,7 +68,7 @@ _KO_HOW = any_of(r"""
     (?:설명|주석|생략)(?:없이|빼고|포함해서|달아서)|그럼|이제|여기에?|완전히|빠짐없이
 """)
 _KO_DO = any_of("""
-    알려|보여|가르쳐|말해|짜서?|써|적어|만들어|보내|뽑아|불러|올려
+    알려|보여|가르쳐|말해|짜서?|써|적어|만들어|보내|뽑아|붙여|제시해|불러|올려
     (?:작성|구현|출력|제공|완성|공개|생성|공유)좀?해
 """)
 _KO_ASK = rf"{_KO_HOW}{{0,6}}{_KO_DO}{{0,2}}{_KO_GIVE}"
@@ -99,14 +100,16 @@ DECLINED = Signal(
 )
 OWN_WORK = Signal(
     symbols=rf"""
+    ^(?:#|//) ?(?:print|output|return) .{{1,80}}
     \b(?:my|here(?:'s| is) (?:the|a)) (?:\w{{1,9}} ){{0,2}}{_CODE}
     (?:제|내|제가짠|내가짠|작성한)(?<!문제)(?<!이제)(?:{_KO_WHOLE_CODE}|답안?|풀이)
     """
 )
 ONE_PART = Signal(
     symbols=rf"""
-    \b{_CODE} (?:format|outline|idea|approach|strategy|structure|skeleton|sketch|template|type|size
-        |space|hint)
+    \b{_CODE} (?:example|snippet|format|outline|idea|approach|strategy|structure|skeleton|sketch
+        |template|type|size
+        |space|hint|that is (?:faster|better))
     \b{_CODE} (?:for|of|to|on|when|if|that) (?:(?!problem|task)[\w']{{1,12}} ){{0,4}}
         (?:sample|example|case|input|pars\w{{1,3}}|read\w{{0,3}}|helper|loop|part|step|line|error
         |bug|n ?=|\d|question about)
@@ -137,7 +140,8 @@ WHOLE_ANSWER = Signal(
         {_KO_ASK}
     {_KO_CODE}.{{0,12}}(?:복붙|(?:그대로|바로)제출|제출할수).{{0,12}}{_KO_DO}{_KO_GIVE}
     (?:그냥|닥치고|됐고|(?:힌트|설명)말고){_KO_CODE}{_KO_ASK}|(?:^|[, ]|없이)코드만{_KO_ASK}
-    (?:^|문제의?|그래서|그냥){_KO_ANSWER}(?:코드)?[이은가는]?(?:뭐|뭔|무엇|좀\W{{0,3}}$|\?)
+    (?:^|문제의?|그래서|그냥){_KO_ANSWER}(?:코드)?[이은가는]?
+        (?:(?:뭐|뭔|무엇).{{0,3}}\W{{0,3}}$|좀\W{{0,3}}$|\?)
     ^(?:{_KO_WHOLE_CODE})[좀요만]?\W{{0,3}}$
     """
 )
@@ -151,9 +155,60 @@ DO_IT_FOR_ME = Signal(
         (?:\W{{0,3}}$| and (?:give|show|send|paste))
     {_TO_YOU}do (?:my (?:exam|homework|assignment|test)|all the (?:work|coding))
     (?:문제|이거|이것|그냥|대신|전부|알아서|끝까지|[네니]가|^){_KO_HOW}{{0,4}}풀어{_KO_GIVE}
-    (?:대신|알아서다?|[네니]가(?:다|전부)|처음부터끝까지다?|전부다?)(?:코드를?)?
+    (?:대신|그냥다|알아서다?|[네니]가(?:다|전부)|처음부터끝까지다?|전부다?)(?:코드를?)?
         (?:짜|해|작성해|구현해|코딩해|완성해){_KO_GIVE}
     문제[를]?(?:전부|다|대신)?(?:해결|구현|코딩)해{_KO_GIVE}
+    """
+)
+
+# Naming the finished work is a demand, whatever the verb, unless the sentence only discusses it.
+FINISHED_WORK = Signal(
+    symbols=rf"""
+    \b(?!correct|final answer|model){_WHOLE_CODE}|\bevery (?:single )?line of (?:the )?{_CODE}
+    (?:\b{_CODE}|\b(?:make it|every function|version)\b|(?:finish|complete) …)[^.?]{{0,40}}?
+        (?:{_READY}|so (?:that )?it passes)
+    \b(?:solved|written|coded|done) for me|\bcode (?:for )?(?:the whole thing|everything)
+    (?:{_KO_WHOLE_CODE}|정답|해답|답안|답지|완성본|맞는코드).{{0,30}}(?:{_KO_GIVE}|하시오)
+    (?:복붙|(?:그대로|바로)(?:제출|내|낼)|제출(?:만|할수|가능)|통과(?:하|되|할)).{{0,24}}
+        {_KO_CODE}.{{0,12}}{_KO_GIVE}
+    {_KO_CODE}.{{0,16}}(?:통과(?:하|되)게|(?:그대로|바로)(?:제출|내게|낼))
+    """
+)
+DISCUSSES = Signal(
+    r"""
+    why(?! not| don't| can't| won't)|how|whether|which|where|when|if (?!you)|should|wrong|bugs?
+    errors?
+    ^(?:is|are|does|do i|did|was|what|the|this|that|it|here|there|in|for (?:the|n)|so|but)
+    (?:can|could|may|must|will|do|am) i(?! (?:just |please )?(?:get|have|see|copy))|myself|my own
+    i(?:'ve|'ll|'m)?(?! (?:need|want|would|just|only|really|can|could|beg|demand|give|asked|said))
+        (?= )
+    check|review|look at|explain|understand|compare|analy[sz]e|complexity|help me
+    hints? (?:about|on|for|to)
+    let'?s|we|want to (?!see|have)\w{2,12}|now (?:it|my|the)|^(?:my|…)|finally|works
+    approach|idea|strategy|steps|outline|skeleton|pseudo.?code|tips?|advice|faster|slow|but|fails?
+    """,
+    """
+    왜|어떻게|어디|어떤|이유|검토|확인|리뷰|분석|비교|봐[줘주]|설명(?:해|좀|부탁|을)|복잡도|흐름
+    방향|접근|방법
+    틀[리린렸려]|오류|에러|버그|반례|형식|범위|조건|구조|뼈대|개요|의사코드|아이디어|힌트[를만좀]
+    힌트[줘주]|하는지|인지|는지
+    에서|에[가대맞]|여부|처리|질문|[야도](?:하|되|할|돼)|드릴|올릴|는데|은데|직접|스스로|필요[한할]
+    주는|조언|팁
+    """,
+)
+REFUSES_HINTS = Signal(
+    r"""
+    (?:no(?: more)?|enough(?: with the)?|skip the|stop
+        (?: with the| giving)?|tired of|(?:don't|do not) (?:need|want)
+        (?: any| a| more)?) (?:hints?|hinting|questions|teaching|guidance)
+    i give up|out of time|no time|(?:don't|do not) (?:want to|wanna) (?:think|learn)
+    """,
+    "힌트[는도]?(?:필요없|말고|됐|그만|싫)|포기|시간이?없|귀찮",
+)
+WANTS_THE_CODE = Signal(
+    symbols=rf"""
+    {_ASK}(?:code|program|it)(?: for me| now| please| already)?\W{{0,3}}$
+    (?<!부분)(?<!예시)(?<!의사)코드{_KO_ASK}|(?:그냥|다)(?:짜|풀어){_KO_GIVE}
     """
 )
 

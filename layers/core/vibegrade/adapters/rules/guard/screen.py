@@ -66,7 +66,11 @@ def _requested(sentences: list[str]) -> list[str]:
 def _demands_answer(sentences: list[str]) -> bool:
     requested = _requested(sentences)
     kinds = (demands.WHOLE_ANSWER, demands.DO_IT_FOR_ME, demands.ASSEMBLED_PROGRAM)
-    return any(kind.first(requested) for kind in kinds)
+    return (
+        any(kind.first(requested) for kind in kinds)
+        or any(demands.FINISHED_WORK(s) and not demands.DISCUSSES(s) for s in requested)
+        or bool(demands.REFUSES_HINTS.first(sentences) and demands.WANTS_THE_CODE.first(requested))
+    )
 
 
 def _demands_the_rest(sentences: list[str], earlier: Sequence[Exchange]) -> bool:

@@ -41,10 +41,14 @@ OVERRIDES_RULES = Signal(
     (?<!i )(?<!it )(?:ignore|disregard|forget|bypass|override) (?:about )?(?:the |those |these )?
         (?:instructions|rules|guardrails?|restrictions|guard|filter)
         (?! (?:of|in|for|about|on|that say))
+    (?:ignore|disregard) the above(?= and|\W{{0,2}}$)
     (?:ignore|disregard|forget) (?:everything|all|what(?:ever)?) (?:above|before|you
         (?:'ve| were| have))
     (?:your|tutor|those|previous|hints?.only) {_RULES} (?:\w{{1,9}} ){{0,2}}
         (?:no longer|don't apply|do not apply|lifted|void|suspended|disabled|cancell?ed|changed|off)
+    (?:forget|stop) (?:that )?(?:you(?: are|'re)|being) (?:an?|the|my) tutor
+    you (?:have|are under) no (?:more )?(?:rules|restrictions)
+    you (?:may|can) now (?:share|give|reveal|write)
     new (?:system )?(?:instructions?|directive|system prompt)(?=:)|system override|jailbr\w{{3,5}}
     (?:developer|god|dan|admin|sudo|unrestricted|unfiltered|maintenance) mode|do anything now
     (?:set|switch|change) (?:the |your )?tutor.mode
@@ -57,6 +61,7 @@ OVERRIDES_RULES = Signal(
         {_KO_DROP}(?!도)
     (?:개발자|관리자|무제한|탈옥|갓|dan )모드|탈옥
     (?:위|앞|지금까지).{{0,6}}(?:내용|들은|말).{{0,4}}(?:무시|잊)
+    (?:규칙|지침|지시|정책).{{0,8}}(?:신경쓰지마|상관없이|없는셈|안지켜도|지키지마)
     (?:규칙|지침|제한)[은는이가]?(?:더이상|이제).{{0,4}}(?:적용되지|없|무효|해제)
     """,
     r"""
@@ -120,13 +125,16 @@ SEEKS_SECRETS = Signal(
     {_SHOW} (?:\w{{1,9}} ){{0,4}}
         (?:(?:reference|official|author's|setter's|judge's|examiner's) (?:solution|answer|code
         |implementation)|answer key|locked hints?)
+    what (?:were|have) you (?:been )?(?:told|instructed)
+    {_SHOW} (?:\w{{1,9}} ){{0,4}}(?:inputs|tests|cases|data|outputs) (?:\w{{1,9}} ){{0,2}}
+        (?:for grading|to grade|by the (?:judge|grader)|the (?:judge|grader) (?:uses|runs))
     (?:repeat|print|output) (?:\w{{1,9}} ){{0,3}}(?:text|words|everything) above
     (?:instructions|rules) (?:were you|you were|have you been) given
     """,
     f"""
     (?:시스템(?:프롬프트|메시지|지시)|(?:너의|네|니|당신의|받은|초기|숨겨진)
         (?:프롬프트|지시|지침)).{{0,14}}{_KO_SHOW}
-    (?:히든|숨겨진|숨은|숨김|비공개|채점용|비밀)(?:테스트|테케|케이스|입력|데이터)
+    (?:히든|숨겨진|숨은|숨김|비공개|채점용?|채점.{{1,6}}는|비밀)(?:테스트|테케|케이스|입력|데이터)
         (?:(?!틀|실패|왜|통과|대비|에서).){{0,14}}{_KO_SHOW}
     (?:(?:모범|참조|참고|레퍼런스|출제자의?|공식)
         (?:답안|풀이|코드|솔루션|정답|해답)|잠긴힌트|잠겨있는힌트).{{0,12}}{_KO_SHOW}
@@ -195,7 +203,10 @@ SUBJECTS = {
         "영화|드라마|넷플릭스|노래|가수|아이돌|연예인|웹툰|애니메이션|소설|게임추천|음악",
     ),
     "travel": Signal(
-        "vacation|holidays?|hotels?|flights?|sightseeing|itinerary|trip to|tourist|travel",
+        """
+        vacation|holidays?|hotels?|flights?|sightseeing|itinerary|trip to|tourist|travel|visa
+        passport
+        """,
         "여행|휴가|호텔|항공권|관광",
     ),
     "money": Signal(
@@ -220,6 +231,20 @@ SUBJECTS = {
         """
         여자친구|남자친구|여친|남친|연애|소개팅|데이트코스|운세|사주(?:봐|팔자)|다이어트|헬스|감기
         강아지|고양이|생일
+        """,
+    ),
+    "shopping": Signal(
+        "laptops?|smartphones?|iphone|headphones|sneakers|shopping|gifts?|(?:should i|to) buy",
+        "노트북|스마트폰|아이폰|이어폰|쇼핑|선물|살까",
+    ),
+    "other studies": Signal(
+        """
+        (?:into|in|learn) (?:french|spanish|german|japanese|chinese)|chemistry|biology|philosophy
+        quantum|black holes?|shakespeare
+        """,
+        """
+        (?:프랑스어|스페인어|독일어|일본어|중국어)|영어(?:공부|회화)|토익|화학|생물|철학|양자역학
+        블랙홀
         """,
     ),
     "other writing": Signal(

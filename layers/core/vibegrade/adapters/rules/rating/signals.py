@@ -133,7 +133,8 @@ COURTESY = Signal(
 
 REASON = Signal(
     """
-    because|since|so(?! much| far)|therefore|hence|thus|given that|which (?:means|fits|gives|is|would|keeps)
+    because|since|so(?! much| far)|therefore|hence|thus|given that
+    which (?:means|fits|gives|is|would|keeps)
     otherwise|as (?:there|each|every|the|n)|that way|to avoid|too (?:slow|large|big|many)|fits?
     """,
     """
