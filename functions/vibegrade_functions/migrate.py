@@ -1,12 +1,59 @@
-"""Bring the database's schema up to date."""
+"""Bring the database's schema up to date: for a deploy, as its custom resource, or when invoked."""
 
+import json
+import time
 from typing import Any
 
+import httpx
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from vibegrade.adapters.sql.migrations import migrate
+from vibegrade.adapters.sql.migrations import migrate, schema_state
+from vibegrade.exam.errors import Unavailable, VibegradeError
 from vibegrade.wiring import sql
+from vibegrade_functions.telemetry import logger, observed
+
+_RETRY_SECONDS = 10
+# Enough to migrate and to answer, once the database is there.
+_SPARE_MS = 60_000
 
 
-def handler(_event: dict[str, Any], _context: LambdaContext) -> None:
-    migrate(sql.database())
+@observed
+def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, str] | None:
+    if "ResponseURL" not in event:
+        migrate(sql.database())
+        return {"schema": schema_state(sql.database())}
+    try:
+        if event["RequestType"] != "Delete":
+            _deploy(context, is_update=event["RequestType"] == "Update")
+    except Exception as error:  # noqa: BLE001 - without an answer, the deploy hangs
+        logger.exception("The migration failed")
+        cause = str(error) if isinstance(error, VibegradeError) else type(error).__name__
+        _answer(event, "FAILED", f"The migration failed: {cause}")
+    else:
+        _answer(event, "SUCCESS", "")
+    return None
+
+
+def _deploy(context: LambdaContext, *, is_update: bool) -> None:
+    _await_database(context)
+    # A rollback is an update to older code, and it must not get stuck on the newer schema.
+    if not (is_update and schema_state(sql.database()) == "newer"):
+        migrate(sql.database())
+
+
+def _await_database(context: LambdaContext) -> None:
+    """RDS Proxy refuses connections for some minutes after CloudFormation has created it."""
+    while True:
+        try:
+            return sql.database().probe()
+        except Unavailable:
+            if context.get_remaining_time_in_millis() < _SPARE_MS:
+                raise
+            time.sleep(_RETRY_SECONDS)
+
+
+def _answer(event: dict[str, Any], status: str, reason: str) -> None:
+    echoed = {name: event[name] for name in ("StackId", "RequestId", "LogicalResourceId")}
+    body = echoed | {"Status": status, "Reason": reason, "PhysicalResourceId": "schema"}
+    # Sent as plain content: the URL is signed for a request that has no content type.
+    httpx.put(event["ResponseURL"], content=json.dumps(body), timeout=20).raise_for_status()

@@ -17,7 +17,7 @@ from vibegrade.wiring import sql, stores, tutor
 from vibegrade.wiring.settings import SocketSettings
 from vibegrade_functions.access import identify
 from vibegrade_functions.shown import public_message, token_counts
-from vibegrade_functions.telemetry import logger
+from vibegrade_functions.telemetry import logger, note, observed
 
 # A character takes at most 6 bytes of JSON, so this many fit a frame of 32 KB.
 _FRAME_CHARACTERS = 5000
@@ -55,6 +55,7 @@ class _Client:
         return self.sockets.is_cancelled(self.session_id, self.frame.name, self.received_ms)
 
 
+@observed
 def handler(event: dict[str, Any], _context: LambdaContext) -> dict[str, int]:
     request, sockets = event["requestContext"], Sockets(stores.table())
     connection = Connection(SocketSettings.load().vibegrade_ws_url, request["connectionId"])
@@ -84,6 +85,7 @@ def _receive(connection: Connection, body: str, received_ms: int, sockets: Socke
     try:
         frame = _parse(body)
         session_id = sockets.session_id(connection.id)
+        note(session_id=session_id)
         if frame.type == "cancel":
             sockets.cancel(session_id, frame.name, received_ms)
             return

@@ -4,8 +4,13 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from vibegrade.tutor.summary import NoteTaker
 from vibegrade.wiring import engines, sql
+from vibegrade_functions.telemetry import note, observed
 
 
-def handler(event: dict[str, int], _context: LambdaContext) -> None:
+@observed
+def handler(event: dict[str, int], _context: LambdaContext) -> dict[str, int]:
+    session_id, note_taker = event["session_id"], NoteTaker(sql.sessions())
+    note(session_id=session_id)
     engine, timeout = engines.chat_engine(), engines.model_timeout()
-    NoteTaker(sql.sessions()).catch_up(event["session_id"], engine, timeout=timeout)
+    note_taker.catch_up(session_id, engine, timeout=timeout)
+    return {"turns_covered": note_taker.notes(session_id).turns_covered}

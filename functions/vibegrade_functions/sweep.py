@@ -5,11 +5,13 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from vibegrade.exam.base import now
 from vibegrade.grading.sweeper import Outcome, Sweeper
 from vibegrade.wiring import stores
-from vibegrade_functions.telemetry import logger
+from vibegrade_functions.telemetry import count, logger, observed
 
 
+@observed
 def handler(_event: object, _context: LambdaContext) -> dict[Outcome, int]:
     outcomes = dict(Sweeper(stores.ledger(), stores.workflow()).sweep(now()))
+    count(Unsettled=sum(outcomes.values()), Abandoned=outcomes.get("abandoned", 0))
     if outcomes:
         logger.info("Swept", extra={"outcomes": outcomes})
     return outcomes

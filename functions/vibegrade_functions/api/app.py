@@ -1,5 +1,6 @@
 """The FastAPI application and its Lambda handler."""
 
+import re
 from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
@@ -17,6 +18,9 @@ from vibegrade_functions.api.routes import (
     spring,
     submissions,
 )
+from vibegrade_functions.telemetry import logger, note, observed
+
+_SUBJECT = re.compile(r"/api/(?P<kind>session|submission)s?/(?P<id>[0-9]{1,19})\b")
 
 app = FastAPI(
     title="vibegrade",
@@ -33,6 +37,11 @@ for routes in (health, problems, sessions, submissions, spring, deprecated):
     app.include_router(routes.router)
 
 
+@observed
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    if subject := _SUBJECT.search(event.get("path") or event.get("rawPath") or ""):
+        note(**{f"{subject['kind']}_id": int(subject["id"])})
     # Mangum would run start-up and shutdown hooks around every invocation.
-    return Mangum(behind_stage(app), lifespan="off")(event, context)  # type: ignore[arg-type]
+    response = Mangum(behind_stage(app), lifespan="off")(event, context)  # type: ignore[arg-type]
+    logger.info("The request was answered", extra={"status": response["statusCode"]})
+    return response

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
-from pydantic import ConfigDict
+from pydantic import ConfigDict, ValidationError
 
-from vibegrade.exam.errors import Throttled
+from vibegrade.exam.base import explain
+from vibegrade.exam.errors import BadInput, Throttled
 from vibegrade.exam.submissions import Attempt
-from vibegrade_functions.telemetry import logger
+from vibegrade_functions.telemetry import logger, note, observed
 
 State = dict[str, Any]
 Handler = Callable[[State, LambdaContext], State]
@@ -36,9 +37,10 @@ def step(kind: type[EventT]) -> Callable[[Callable[[EventT], State | None]], Han
     """
 
     def decorate(work: Callable[[EventT], State | None]) -> Handler:
-        def handler(state: State, context: LambdaContext) -> State:
-            event = kind.model_validate(state)
-            ids = {"function": context.function_name, "submission_id": event.submission_id}
+        @observed
+        def handler(state: State, _context: LambdaContext) -> State:
+            event = _parse(kind, state)
+            note(submission_id=event.submission_id, attempt=event.attempt)
             try:
                 added = work(event) or {}
             except Throttled as error:
@@ -46,14 +48,18 @@ def step(kind: type[EventT]) -> Callable[[Callable[[EventT], State | None]], Han
                     raise
                 wait = max(1, math.ceil(error.retry_after or _DEFAULT_WAIT_SECONDS))
                 wait = min(wait, _LONGEST_THROTTLING_SECONDS)
-                logger.info("Throttled", extra=ids | {"wait": wait})
+                logger.info("Throttled", extra={"wait": wait})
                 return state | {"wait": wait, "throttled": event.throttled + wait}
-            except Exception:
-                logger.exception("The step failed", extra=ids)
-                raise
-            logger.info("The step ran", extra=ids)
+            logger.info("The step ran")
             return state | {"wait": 0, "throttled": 0} | added
 
         return handler
 
     return decorate
+
+
+def _parse(kind: type[EventT], state: State) -> EventT:
+    try:
+        return kind.model_validate(state)
+    except ValidationError as error:
+        raise BadInput(f"Bad event: {explain(error)}") from None

@@ -16,6 +16,7 @@ from vibegrade.wiring.settings import SocketSettings
 from vibegrade_functions.access import Caller
 from vibegrade_functions.api.callers import Participant, Reader, allow
 from vibegrade_functions.api.wire import Camel, Id, PathId
+from vibegrade_functions.telemetry import note
 
 router = APIRouter(prefix="/api/session", tags=["Sessions"])
 
@@ -136,6 +137,7 @@ def submit(
     submission = sql.intake().submit(
         session, code=body.code, language=body.lang, may_be_late=caller.is_staff
     )
+    note(submission_id=submission.id)
     record = await_record(submission.id, caller, deadline)
     if wait and record.status in ("DONE", "FAILED"):
         response.status_code = 200

@@ -12,6 +12,7 @@ from vibegrade.tutor.chat import Message
 from vibegrade.wiring import sql, tutor
 from vibegrade_functions.api.callers import allow_spring
 from vibegrade_functions.api.wire import Camel, Id
+from vibegrade_functions.telemetry import note
 
 router = APIRouter(prefix="/api", tags=["Spring"], dependencies=[allow_spring()])
 
@@ -58,6 +59,7 @@ class Accepted(Camel):
 @router.post("/chat/messages")
 def spring_chat(body: ChatMessage) -> ChatReply:
     """A `turnId` that recurs gets the same reply for the same text, and otherwise a new one."""
+    note(session_id=body.session_id)
     spec_id = body.context.spec_version if body.context else None
     session = sql.sessions().get(body.session_id, spec_id=spec_id)
     if session.participant_id != body.participant_id:
@@ -76,6 +78,7 @@ def spring_chat(body: ChatMessage) -> ChatReply:
 @router.post("/session/submit")
 def spring_submit(body: FinalCode) -> Accepted:
     """Accepts whatever parses. What cannot be graded is delivered as FAILED."""
+    note(submission_id=body.submission_id)
     submission = Submission(
         id=body.submission_id,
         session_id=None,

@@ -36,6 +36,11 @@ def _intrinsic(loader: _Loader, tag: str, node: yaml.Node) -> dict[str, Any]:
 _Loader.add_multi_constructor("!", _intrinsic)
 
 
+def read_document(path: Path) -> dict[str, Any]:
+    document: dict[str, Any] = yaml.load(path.read_text(encoding="utf-8"), _Loader)
+    return document
+
+
 @dataclass(frozen=True)
 class Function:
     name: str
@@ -61,7 +66,7 @@ class Route:
 class Template:
     def __init__(self, path: Path) -> None:
         self.folder = path.parent
-        self.document: dict[str, Any] = yaml.load(path.read_text(encoding="utf-8"), _Loader)
+        self.document = read_document(path)
         shared = self.document["Globals"]["Function"]
         self.functions = {
             name: _function(name, shared, own) for name, own in self.of_type(_FUNCTION).items()
@@ -149,7 +154,7 @@ class Template:
             name: str(value)
             for function in self.functions.values()
             for name, value in function.variables.items()
-            if not isinstance(value, dict)
+            if value != "" and not isinstance(value, dict)
         }
 
     def _resource(self, value: object) -> str | None:

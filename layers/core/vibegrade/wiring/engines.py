@@ -3,9 +3,10 @@
 from functools import lru_cache
 from typing import get_args
 
+from vibegrade.adapters.measured_engine import measured
 from vibegrade.exam.engine import Engine, Role
 from vibegrade.exam.errors import Misconfigured
-from vibegrade.exam.pacing import PacedEngine
+from vibegrade.exam.pacing import ChatEngine, GradingEngine
 from vibegrade.exam.submissions import Attempt
 from vibegrade.grading.examiners import Examiners
 from vibegrade.wiring import pacing, stores
@@ -21,12 +22,11 @@ def model_timeout() -> float:
 
 
 def chat_engine() -> Engine:
-    return PacedEngine(engine(), pacing.quota(), waits=False)
+    return ChatEngine(measured(engine()), pacing.quota())
 
 
-def examiners(attempt: Attempt, *, has_waited: bool) -> Examiners:
-    """A step that has waited for its place in the quota does not book another."""
-    paced = engine() if has_waited else PacedEngine(engine(), pacing.quota(), waits=True)
+def examiners(attempt: Attempt, *, waited: float) -> Examiners:
+    paced = GradingEngine(measured(engine()), pacing.quota(), waited)
     return Examiners(stores.worksheet(attempt), paced, model_timeout())
 
 

@@ -1,5 +1,6 @@
 """What all AWS clients share: their settings, and the translation of their errors."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,8 @@ def client(service: Any, endpoint_url: str | None = None) -> Any:
         retries={"mode": "standard", "total_max_attempts": 3},
         max_pool_connections=64,
         signature_version="s3v4" if service == "s3" else None,
+        # Otherwise a presigned URL names S3's global host, which redirects while a bucket is new.
+        s3=None if os.environ.get("AWS_ENDPOINT_URL") else {"addressing_style": "virtual"},
     )
     with _making:
         return boto3.client(service, endpoint_url=endpoint_url, config=config)

@@ -1,10 +1,13 @@
 """Alembic migrations of our own schema."""
 
 from pathlib import Path
+from typing import Literal
 
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 
 from vibegrade.adapters.sql.database import Database
@@ -14,8 +17,7 @@ _ADVISORY_LOCK = 0x76696265
 
 
 def migrate(database: Database) -> None:
-    config = Config()
-    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    config = _config()
     with database.transaction() as connection:
         if database.schema:
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
@@ -32,3 +34,21 @@ def migrate(database: Database) -> None:
             raise Misconfigured(
                 "The database was migrated by a newer vibegrade. Upgrade to open it."
             ) from error
+
+
+def schema_state(database: Database) -> Literal["behind", "current", "newer"]:
+    """How the database's schema compares with the one that this code expects."""
+    scripts = ScriptDirectory.from_config(_config())
+    with database.transaction() as connection:
+        options = {"version_table_schema": database.schema}
+        revision = MigrationContext.configure(connection, opts=options).get_current_revision()
+    if revision == scripts.get_current_head():
+        return "current"
+    known = {None, *(script.revision for script in scripts.walk_revisions())}
+    return "behind" if revision in known else "newer"
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    return config
