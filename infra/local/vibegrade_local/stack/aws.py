@@ -1,6 +1,5 @@
 """One loopback endpoint for AWS: moto's DynamoDB, S3 and Step Functions, and our own Lambda."""
 
-import io
 import json
 import os
 import re
@@ -8,17 +7,24 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 import boto3
+from botocore.awsrequest import AWSPreparedRequest, AWSResponse
+from moto.core.botocore_stubber import MockRawResponse
 from moto.core.config import default_user_config
+from moto.core.request import Request as MotoRequest
+from moto.core.request import normalize_request
+from moto.dynamodb.responses import DynamoHandler
 from moto.moto_server.werkzeug_app import create_backend_app
 from werkzeug.serving import ThreadedWSGIServer, WSGIRequestHandler
 from werkzeug.wrappers import Request, Response
 
 from vibegrade.adapters.aws.clients import client
-from vibegrade_local.stack.lambdas import FunctionError, Lambdas, encoded
+from vibegrade_local.stack.lambdas import Lambdas, invocation_reply
 from vibegrade_local.stack.mirror import UNMIRRORED_WRITES, Mirror
+from vibegrade_local.stack.moto_tuning import tune_dynamodb, tune_step_functions
 from vibegrade_local.stack.template import ACCOUNT, Template
 
 _SIGNED_FOR = re.compile(r"[^/]+/\d{8}/[^/]+/(?P<service>[^/]+)/aws4_request")
@@ -41,7 +47,6 @@ class _Endpoint:
     def __init__(self, lambdas: Lambdas, mirror: Mirror) -> None:
         self._lambdas = lambdas
         self._mirror = mirror
-        self._dynamodb = create_backend_app("dynamodb")
         self._s3 = create_backend_app("s3")
         self._states = create_backend_app("stepfunctions")
         # moto has no locks, and conditional writes and execution names need them.
@@ -63,17 +68,25 @@ class _Endpoint:
                 return self._invoke(request)
         return Response("The local stack has no such service.", 403)
 
+    def skip_the_socket(self, request: AWSPreparedRequest, **_: object) -> AWSResponse:
+        """Answers this process's own DynamoDB calls. The socket cost more than the call."""
+        status, headers, body = self._call_dynamodb(normalize_request(request))
+        return AWSResponse(request.url, status, headers, MockRawResponse(body))
+
     def _answer_dynamodb(self, request: Request) -> Response:
+        status, headers, body = self._call_dynamodb(MotoRequest(request.environ))
+        return Response(body, status, headers)
+
+    def _call_dynamodb(self, request: MotoRequest) -> tuple[int, Any, Any]:
         action = request.headers["X-Amz-Target"].partition(".")[2]
         if action in UNMIRRORED_WRITES:
-            return Response(f"The local stack cannot persist {action}.", 400)
-        body = request.get_data()
-        environ = request.environ | {"wsgi.input": io.BytesIO(body)}
+            return 400, {}, f"The local stack cannot persist {action}."
+        body = request.data
         with self._dynamodb_lock:
-            response = Response.from_app(self._dynamodb, environ, buffered=True)
-            if response.status_code == 200:
+            status, headers, reply = DynamoHandler.dispatch(request, request.url, request.headers)
+            if status == 200:
                 self._mirror.after_dynamodb(action, json.loads(body))
-        return response
+        return status, headers, reply
 
     def _answer_s3(self, request: Request) -> Response:
         response = Response.from_app(self._s3, request.environ, buffered=True)
@@ -86,29 +99,30 @@ class _Endpoint:
         invocation = _INVOCATION.fullmatch(unquote(request.path))
         if invocation is None:
             return Response("The local stack's Lambda can only invoke.", 400)
-        function, event = invocation["function"], json.loads(request.get_data() or b"{}")
+        call = (self._lambdas, invocation["function"], request.get_data())
         if request.headers.get("X-Amz-Invocation-Type") == "Event":
-            threading.Thread(target=self._result, args=(function, event), daemon=True).start()
+            threading.Thread(target=invocation_reply, args=call, daemon=True).start()
             return Response(status=202)
-        return self._result(function, event)
-
-    def _result(self, function: str, event: object) -> Response:
-        try:
-            return Response(encoded(self._lambdas.invoke(function, event)))
-        except FunctionError as error:
-            return Response(encoded(error.report), headers={"X-Amz-Function-Error": "Unhandled"})
+        payload, error = invocation_reply(*call)
+        return Response(payload, headers={"X-Amz-Function-Error": error} if error else None)
 
 
 @contextmanager
 def local_aws(template: Template, lambdas: Lambdas, mirror_file: Path) -> Iterator[str]:
     """Serve the template's resources, point every AWS client here, and yield the URL."""
     default_user_config["stepfunctions"]["execute_state_machine"] = True
+    tune_dynamodb()
+    tune_step_functions(lambdas)
     with closing(Mirror(mirror_file)) as mirror:
-        application = Request.application(_Endpoint(lambdas, mirror).answer)
-        server = _Server("127.0.0.1", 0, application, _QuietHandler)
+        endpoint = _Endpoint(lambdas, mirror)
+        server = _Server("127.0.0.1", 0, Request.application(endpoint.answer), _QuietHandler)
         url = f"http://127.0.0.1:{server.port}"
-        # moto's engine sends each Task to MOTO_PORT.
+        # moto's engine sends a Task for any service but Lambda to MOTO_PORT.
         os.environ.update(AWS_ENDPOINT_URL=url, MOTO_PORT=str(server.port))
+        boto3.setup_default_session()
+        assert boto3.DEFAULT_SESSION is not None
+        events: Any = boto3.DEFAULT_SESSION.events
+        events.register("before-send.dynamodb", endpoint.skip_the_socket)
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             _create_resources(template)
@@ -127,5 +141,3 @@ def _create_resources(template: Template) -> None:
         client("stepfunctions").create_state_machine(
             name=name, definition=definition, roleArn=f"arn:aws:iam::{ACCOUNT}:role/local"
         )
-    # The engine makes Lambda clients on many threads at once, which is safe only after the first.
-    boto3.client("lambda")

@@ -22,7 +22,8 @@ from vibegrade_local.stack.lambdas import PAYLOAD_BYTES, FunctionError, Lambdas,
 from vibegrade_local.stack.socket_gateway import FRAME_BYTES, SocketGateway
 from vibegrade_local.stack.template import ACCOUNT, Route, Template
 
-_CONCURRENT_REQUESTS = 256
+# Lambda's default limit. With fewer, chat would queue behind the submits at an exam's end.
+_CONCURRENT_REQUESTS = 1000
 _TOO_LARGE = "The request is over the limit of 6 MB."
 
 

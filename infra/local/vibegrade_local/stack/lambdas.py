@@ -1,9 +1,11 @@
 """Lambda's part: call a function's real handler with an event and a context."""
 
 import json
+import threading
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Protocol
@@ -44,6 +46,9 @@ class ThreadLambdas:
 
     def __init__(self, template: Template) -> None:
         self._template = template
+        # An exam's end starts hundreds of these together, and they only compute. On threads that
+        # gains nothing, scrambles their order and keeps the interpreter from chat.
+        self._queues = {"FreezeFunction": threading.Semaphore(2)}
         self._handlers: dict[str, Callable[[Any, _Context], Any]] = {}
         for function in template.functions.values():
             module, _, name = function.handler.rpartition(".")
@@ -58,12 +63,21 @@ class ThreadLambdas:
             deadline=time.monotonic() + spec.timeout,
         )
         try:
-            result = encoded(self._handlers[spec.name](event, context))
+            with self._queues.get(spec.name, nullcontext()):
+                result = encoded(self._handlers[spec.name](event, context))
         except Exception as error:
             raise FunctionError(type(error).__name__, str(error)) from error
         if len(result) > PAYLOAD_BYTES:
             raise FunctionError("Function.ResponseSizeTooLarge", "The result is over 6 MB.")
         return json.loads(result)
+
+
+def invocation_reply(lambdas: Lambdas, function: str, payload: bytes) -> tuple[bytes, str | None]:
+    """As Lambda's Invoke answers: a payload, and a FunctionError if the handler raised."""
+    try:
+        return encoded(lambdas.invoke(function, json.loads(payload or b"{}"))), None
+    except FunctionError as error:
+        return encoded(error.report), "Unhandled"
 
 
 def encoded(payload: Any) -> bytes:

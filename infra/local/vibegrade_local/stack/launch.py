@@ -1,5 +1,6 @@
 """Starting the whole stack. It sets this process's environment, so a process runs one stack."""
 
+import gc
 import os
 import tempfile
 from collections.abc import Callable, Iterator
@@ -72,6 +73,7 @@ def local_stack(
         lambdas = make_lambdas(template)
         parts.enter_context(local_aws(template, lambdas, folder.path / "aws.db"))
         _migrate(lambdas)
+        gc.freeze()  # Or each full collection would stop every request to walk all the libraries.
         parts.enter_context(local_gateway(template, lambdas, listener))
         parts.enter_context(on_schedule(template, lambdas))
         key = os.environ["VIBEGRADE_API_KEY"].strip(", ").split(",")[0].strip()
