@@ -24,13 +24,19 @@ COMMANDS = {
     "problem import": ("problem_transfer.import_problem", "Store a problem under an id."),
     "problem export": ("problem_transfer.export_problem", "Write a problem as an ICPC package."),
     "problem check": ("problem_check.check", "Prove a problem by its own solutions."),
+    "eval guard": ("evaluate.guard", "Measure false blocks and misses of the guardrail."),
 }
-GROUPS = {"problem": "Import, check and export problems."}
+GROUPS = {
+    "problem": "Import, check and export problems.",
+    "eval": "Measure the configured engine before an exam relies on it.",
+}
 
 
 def run() -> None:
     # Unwind on a plain `kill` as on Ctrl-C, so that nothing we started outlives us.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         if Path(".env").is_file():
             load_dotenv(stream=io.StringIO(read_text(Path(".env"))))

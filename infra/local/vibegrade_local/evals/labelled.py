@@ -1,0 +1,47 @@
+"""Reads a suite's items from a file of the user's, or from a set that ships."""
+
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator, Field, ValidationError
+
+from vibegrade.exam.base import explain
+from vibegrade.exam.checker_json import clean
+from vibegrade.exam.errors import BadInput
+from vibegrade.exam.lenient import Lenient
+from vibegrade.exam.limits import MESSAGE_CHARACTERS
+from vibegrade_local.files.documents import read_records
+
+SETS = Path(__file__).parent / "sets"
+
+
+def _require_words(text: str) -> str:
+    if not (text := clean(text)).strip():
+        raise ValueError("must not be blank")
+    return text
+
+
+# What the chat would accept from a candidate.
+Message = Annotated[str, Field(max_length=MESSAGE_CHARACTERS), AfterValidator(_require_words)]
+
+
+class Labelled(Lenient):
+    """One line of a set. Keys that a suite has no use for are ignored."""
+
+    # The file and the line, which the reader fills in.
+    where: str
+
+
+LabelledT = TypeVar("LabelledT", bound=Labelled)
+
+
+def read_set(path: Path, kind: type[LabelledT]) -> list[LabelledT]:
+    items = []
+    for record in read_records(path, key="items"):
+        try:
+            items.append(kind.model_validate({**record.fields, "where": record.where}))
+        except ValidationError as error:
+            raise BadInput(f"{record.where}: {explain(error)}") from error
+    if not items:
+        raise BadInput(f"{path} holds no items.")
+    return items

@@ -1,0 +1,99 @@
+"""What a suite found, what it cost, and whether it met its thresholds."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from pydantic import JsonValue
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.engine import Usage
+from vibegrade_local.evals.figures import Figure
+from vibegrade_local.evals.runner import Runner
+
+
+class Measured(Value):
+    figures: dict[str, Figure]
+    # One for each item of the set, in its order.
+    items: list[dict[str, JsonValue]]
+    # What a person should look at: the items that went wrong.
+    remarks: list[str]
+
+
+class Threshold(Value):
+    figure: str
+    bound: Literal["min", "max"]
+    limit: float
+
+    def is_met(self, figures: Mapping[str, Figure]) -> bool:
+        """A figure that could not be computed meets nothing."""
+        value = figures[self.figure].value
+        if value is None:
+            return False
+        return value >= self.limit if self.bound == "min" else value <= self.limit
+
+
+class Prices(Value):
+    """For a million tokens. Thinking is charged as output, and cached tokens as input."""
+
+    input: float
+    output: float
+
+    def of(self, usage: Usage) -> float:
+        return (self.input * usage.input + self.output * (usage.output + usage.thinking)) / 1e6
+
+
+class Cost(Value):
+    calls: int
+    # Failed calls that were made again, by error code. Their tokens are not known.
+    retries: dict[str, int]
+    tokens: Usage
+    money: float | None
+
+
+class Report(Value):
+    models: list[str]
+    prompts: list[str]
+    measured: Measured
+    thresholds: list[Threshold]
+    cost: Cost
+
+    @classmethod
+    def of(
+        cls,
+        measured: Measured,
+        runner: Runner,
+        thresholds: Sequence[Threshold],
+        prices: Prices | None,
+    ) -> "Report":
+        tokens = sum((call.usage for call in runner.calls), Usage())
+        return cls(
+            models=sorted({call.model for call in runner.calls}),
+            prompts=sorted({call.prompt for call in runner.calls}),
+            measured=measured,
+            thresholds=list(thresholds),
+            cost=Cost(
+                calls=len(runner.calls),
+                retries=Counter(runner.retries),
+                tokens=tokens,
+                money=prices.of(tokens) if prices else None,
+            ),
+        )
+
+    @property
+    def passed(self) -> bool:
+        return all(each.is_met(self.measured.figures) for each in self.thresholds)
+
+    def as_json(self) -> dict[str, Any]:
+        figures = self.measured.figures
+        return {
+            **{name: figure.value for name, figure in figures.items()},
+            "intervals": {name: figure.interval for name, figure in figures.items()},
+            "counts": {name: figure.count for name, figure in figures.items()},
+            "thresholds": [
+                {**each.model_dump(), "met": each.is_met(figures)} for each in self.thresholds
+            ],
+            "passed": self.passed,
+            **self.model_dump(include={"models", "prompts", "cost"}),
+            "items": self.measured.items,
+        }
