@@ -17,6 +17,7 @@ from vibegrade_functions.api.routes import (
     sessions,
     spring,
     submissions,
+    tasks,
 )
 from vibegrade_functions.telemetry import logger, note, observed
 
@@ -33,7 +34,7 @@ app = FastAPI(
 )
 app.add_middleware(with_clean_json)
 app.add_middleware(errors.catching_the_unexpected)
-for routes in (health, problems, sessions, submissions, spring, deprecated):
+for routes in (health, problems, sessions, submissions, tasks, spring, deprecated):
     app.include_router(routes.router)
 
 

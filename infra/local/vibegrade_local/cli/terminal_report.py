@@ -84,6 +84,9 @@ def _complexity(analysis: Analysis) -> Table:
         rows["Since SAVE"] = f"{analysis.delta_cc_pct:+g}%"
     for pattern in analysis.patterns:
         rows[f"Pattern {pattern.name}"] = "found" if pattern.matched else "missing"
+    for number, check in enumerate(analysis.checks, 1):
+        outcome = "passed" if check.passed else "failed"
+        rows[f"Check {number}, {check.name or check.kind}"] = f"{outcome}. {check.reason}"
     return _pairs(rows)
 
 

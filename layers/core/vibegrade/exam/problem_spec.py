@@ -8,6 +8,7 @@ from pydantic_core import from_json
 
 from vibegrade.exam.base import Value, explain
 from vibegrade.exam.checker_json import CheckerJson, Text, clean, known_languages
+from vibegrade.exam.checks import TextChecks
 from vibegrade.exam.errors import BadInput
 from vibegrade.exam.limits import CODE_BYTES, PROBLEM_BYTES, PROBLEM_TESTS, require_within
 from vibegrade.exam.policy import Overrides, resolve_policy
@@ -32,13 +33,14 @@ class ProblemSpec(Value):
     hints: tuple[Hint, ...] = ()
     policy: Overrides = Field(default_factory=dict)
     patterns: tuple[Pattern, ...] = ()
+    checks: TextChecks = ()
 
     @field_validator("content_md", mode="before")
     @classmethod
     def _null_is_no_text(cls, value: object) -> object:
         return "" if value is None else value
 
-    @field_validator("hints", "patterns", mode="before")
+    @field_validator("hints", "patterns", "checks", mode="before")
     @classmethod
     def _null_is_no_items(cls, value: object) -> object:
         return () if value is None else value
@@ -69,6 +71,7 @@ class ProblemSpec(Value):
                 "hints": problem.hints,
                 "policy": problem.policy,
                 "patterns": problem.patterns,
+                "checks": problem.checks,
             }
         )
 
@@ -84,6 +87,7 @@ class ProblemSpec(Value):
             allowed_languages=known_languages(checks.restrictions.allowedLangs),
             forbidden_apis=checks.restrictions.forbiddenApis,
             patterns=self.patterns,
+            checks=self.checks,
             hints=by_locale(self.hints),
             reference=checks.to_reference(),
             policy=self.policy,

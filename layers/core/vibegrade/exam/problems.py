@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Protocol
 from pydantic import Field
 
 from vibegrade.exam.base import Value
+from vibegrade.exam.checks import TextChecks
 from vibegrade.exam.policy import Overrides
 
 Group = Literal["SAMPLE", "PUBLIC", "PRIVATE"]
@@ -112,6 +113,7 @@ class Problem(Value):
     allowed_languages: tuple[str, ...] = ()
     forbidden_apis: tuple[str, ...] = ()
     patterns: tuple[Pattern, ...] = ()
+    checks: TextChecks = ()
     # From the gentlest to the most telling. A hint maps "en" or "ko" to its text.
     hints: tuple[dict[str, str], ...] = ()
     reference: Program | None = None

@@ -62,7 +62,8 @@ class Casework:
     @property
     def analysis_slot(self) -> Slot[Analysis]:
         dossier = self.sheet.dossier
-        problem = dossier.problem.problem.model_dump_json(include={"patterns", "reference"})
+        analysed = {"patterns", "checks", "reference"}
+        problem = dossier.problem.problem.model_dump_json(include=analysed)
         return Slot("analysis", digest(dossier.program, dossier.first_version, problem), Analysis)
 
     @property

@@ -77,6 +77,7 @@ class Grade(Value):
         reasons = {
             "unverified_evidence": any(turn.unverified for turn in findings.turns),
             "complexity_not_measured": ran and findings.analysis.complexity is None,
+            "check_failed": not all(check.passed for check in findings.analysis.checks),
         }
         return [flag for flag, raised in reasons.items() if raised]
 

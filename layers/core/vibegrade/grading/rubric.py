@@ -62,6 +62,9 @@ def _analysis_text(grade: Grade) -> str:
 
 def _quality_metrics(analysis: Analysis) -> Json:
     metrics: Json = {"patterns": [pattern.model_dump() for pattern in analysis.patterns]}
+    if analysis.checks:
+        # No reason: it quotes the check, which may look for a hidden test's answer.
+        metrics["checks"] = [check.model_dump(exclude={"reason"}) for check in analysis.checks]
     if analysis.complexity:
         metrics["radon_cc"] = analysis.complexity.model_dump(mode="json")
     if analysis.reference:

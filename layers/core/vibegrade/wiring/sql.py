@@ -5,8 +5,10 @@ from functools import lru_cache
 from vibegrade.adapters.spring.catalog import SpringCatalog
 from vibegrade.adapters.spring.sessions import SpringSessions
 from vibegrade.adapters.spring.tables import SpringTables
+from vibegrade.adapters.sql.checks import SqlTasks
 from vibegrade.adapters.sql.database import Database
 from vibegrade.adapters.sql.grades import SqlGrades
+from vibegrade.checks.tasks import Tasks
 from vibegrade.exam.errors import Misconfigured
 from vibegrade.exam.session_log import SessionLog
 from vibegrade.grading.intake import Intake
@@ -37,6 +39,10 @@ def catalog() -> SpringCatalog:
 
 def grades() -> SqlGrades:
     return SqlGrades(database())
+
+
+def tasks() -> Tasks:
+    return Tasks(SqlTasks(database()))
 
 
 def sessions() -> SessionLog:

@@ -110,6 +110,7 @@ def _extras(problem: Problem, paths: list[str]) -> Extras:
             "hints": problem.hints,
             "policy": problem.policy,
             "patterns": problem.patterns,
+            "checks": problem.checks,
             "forbidden_apis": problem.forbidden_apis,
             "checker": None if in_the_format else checker.kind,
             "test_language": checker.language if isinstance(checker, UnitTestChecker) else None,

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from vibegrade.exam.base import Value
 from vibegrade.exam.checker_json import AnyCaseGroup, CheckerJson
+from vibegrade.exam.checks import TextChecks
 from vibegrade.exam.errors import BadInput
 from vibegrade.exam.policy import Overrides
 from vibegrade.exam.problem_spec import Hint
@@ -28,6 +29,7 @@ class Extras(Value):
     hints: tuple[Hint, ...] = ()
     policy: Overrides = Field(default_factory=dict)
     patterns: tuple[Pattern, ...] = ()
+    checks: TextChecks = ()
     forbidden_apis: tuple[str, ...] = ()
     # Takes the place of the package's output validator.
     checker: Literal["equality", "exact", "unordered_lines", "unit_tests"] | None = None

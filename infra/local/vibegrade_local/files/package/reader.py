@@ -50,6 +50,7 @@ def read_tree(tree: Tree) -> Package:
         allowed_languages=metadata.allowed_languages,
         forbidden_apis=extras.forbidden_apis,
         patterns=extras.patterns,
+        checks=extras.checks,
         hints=by_locale(extras.hints),
         reference=_reference(submissions),
         policy=extras.policy,

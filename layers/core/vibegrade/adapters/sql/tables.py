@@ -40,3 +40,30 @@ grades = sa.Table(
     sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
     sa.Index("grades_by_exam", "exam_id", "submission_id"),
 )
+
+tasks = sa.Table(
+    "tasks",
+    metadata,
+    sa.Column("slug", sa.String(100), primary_key=True),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+)
+
+task_submissions = sa.Table(
+    "task_submissions",
+    metadata,
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("slug", sa.String(100), nullable=False),
+    sa.Column("key_digest", sa.String(64), nullable=False),
+    # The indexes of the failed checks, such as "0 2". Statistics group by it and read no document.
+    sa.Column("failed", sa.Text, nullable=False),
+    sa.Column("score", sa.Double, nullable=False),
+    sa.Column("latency_ms", sa.Double, nullable=False),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Column("submitted", sa.Text, nullable=False),
+    sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+    sa.Index("task_submissions_by_key", "slug", "key_digest", unique=True),
+    sa.Index("task_submissions_by_latency", "slug", "latency_ms"),
+)

@@ -2,6 +2,7 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 
+from vibegrade.checks.engine import run_checks
 from vibegrade.exam.languages import language_named
 from vibegrade.exam.problems import Problem, Program
 from vibegrade.grading.analysis.brace_outline import brace_outline
@@ -30,6 +31,7 @@ def analyse(program: Program, problem: Problem, first_version: str | None) -> An
             PatternResult(name=pattern.name, matched=matches(pattern, outline))
             for pattern in problem.patterns
         ),
+        checks=run_checks(problem.checks, program.code),
     )
 
 

@@ -1,5 +1,6 @@
 """What static analysis finds."""
 
+from vibegrade.checks.engine import CheckResult
 from vibegrade.exam.base import Value
 
 
@@ -31,3 +32,4 @@ class Analysis(Value):
     delta_cc_pct: float | None = None
     delta_cc_vs_reference_pct: float | None = None
     patterns: tuple[PatternResult, ...] = ()
+    checks: tuple[CheckResult, ...] = ()

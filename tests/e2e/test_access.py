@@ -1,0 +1,130 @@
+"""Walks the OpenAPI document, so that a new route cannot be left open by mistake."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support.stack import KEY, doubling_problem, fresh_id
+from vibegrade_functions.api.app import app
+
+EVERYONE = {"service", "reviewer", "candidate"}
+OPEN = {"GET /", "GET /health", "GET /api/health"}
+# Who may call each route, besides the operator.
+ALLOWED = {
+    "PUT /api/problems/{specId}": set(),
+    "GET /api/problems/{specId}": {"reviewer"},
+    "POST /api/uploads": set(),
+    "GET /api/uploads/{sha256}": {"reviewer"},
+    "PUT /api/exams/{id}": set(),
+    "POST /api/session/start": {"service"},
+    "POST /api/session/{id}/messages": {"service", "candidate"},
+    "GET /api/session/{id}/messages": EVERYONE,
+    "POST /api/session/{id}/submit": {"service", "candidate"},
+    "GET /api/submissions/{id}": EVERYONE,
+    "POST /api/submissions/{id}/retry": EVERYONE,
+    "POST /api/chat/messages": {"service"},
+    "POST /api/session/submit": {"service"},
+    "POST /api/chat/message": {"service", "candidate"},
+    "POST /api/chat/submit": {"service", "candidate"},
+    "POST /tasks": set(),
+    "GET /tasks": {"service", "reviewer"},
+    "GET /tasks/{slug}": {"service", "reviewer"},
+    "POST /tasks/{slug}/submissions": {"service"},
+    "GET /tasks/{slug}/stats": {"service", "reviewer"},
+}
+ROUTES = [
+    f"{method.upper()} {path}"
+    for path, methods in app.openapi()["paths"].items()
+    for method in methods
+]
+
+
+@pytest.fixture(scope="module")
+def exam(stack):
+    """A graded session, and another candidate's."""
+    session, other = stack.start(), stack.start()
+    return session, stack.grade(session, "print(input())")["submissionId"], other
+
+
+@pytest.mark.parametrize("route", [route for route in ROUTES if route not in OPEN])
+def test_a_route_admits_its_roles_and_nobody_else(stack, exam, route):
+    session, submission_id, other = exam
+    method, path = route.split()
+    path = re.sub(r"{\w+}", str(submission_id if "submissions" in path else session["id"]), path)
+    body = {"content": "x", "message": "x", "code": "x", "reason": "x", "session_id": session["id"]}
+    body |= {"exam_id": 1, "participant_id": session["participantId"], "spec_id": session["specId"]}
+
+    def status(headers):
+        return httpx.request(method, stack.url + path, json=body, headers=headers).status_code
+
+    assert status({}) == status({"X-API-Key": "wrong"}) == status({"X-API-Key": b"\xff"}) == 401
+    assert status({"X-Forwarded-For": "192.0.2.1", "X-API-Key": ""}) == 401
+    assert status({"X-API-Key": f"{session['id']}.{other['token'].partition('.')[2]}"}) == 401
+    assert status({"X-API-Key": other["token"]}) == 403
+    assert status({"X-API-Key": KEY}) not in (401, 403)
+    keys = {"service": "service-key", "reviewer": "reviewer-key", "candidate": session["token"]}
+    refused = {
+        role for role, key in keys.items() if status({"Authorization": f"Bearer {key}"}) == 403
+    }
+    assert refused == EVERYONE - ALLOWED[route]
+
+
+@pytest.mark.parametrize(
+    "path", ["/", "/health", "/api/health", "/docs", "/redoc", "/openapi.json"]
+)
+def test_health_and_the_description_are_open(stack, path):
+    assert httpx.get(stack.url + path).status_code == 200
+
+
+def test_both_keys_of_a_rotation_work(stack, exam):
+    url = f"{stack.url}/api/submissions/{exam[1]}"
+
+    assert [
+        httpx.get(url, headers={"X-API-Key": key}).status_code for key in ("old", "service-key")
+    ] == [200, 200]
+
+
+def test_a_candidate_sees_nothing_of_a_hidden_test_or_the_reference(stack, model):
+    session = stack.start()
+    stack.say(session, "Where do I start?")
+    leaking = "import sys\nn = input()\nprint(n)\nsys.exit(n) if len(n) > 2 else None"
+    submission_id = stack.grade(session, leaking)["submissionId"]
+
+    url = f"{stack.url}/api/submissions/{submission_id}"
+    shown = httpx.get(url, headers={"X-API-Key": session["token"]})
+
+    assert "73313371" in stack.http.get(url).text
+    for text in [shown.text, *(request.body for request in model.requests)]:
+        assert not re.search("73313371|146626742|secret_reference", text)
+    assert "expected" in shown.json()["cases"][0]["diagnostic"].lower()
+
+
+def test_springs_routes_and_the_aliases_work_on_a_session_made_by_start(stack, model):
+    session = stack.start()
+    ids = {"exam_id": 1, "participant_id": session["participantId"], "spec_id": session["specId"]}
+    ids["session_id"] = f"session_{session['id']}"
+    springs = {"sessionId": session["id"], "participantId": session["participantId"], "turnId": 1}
+
+    stack.call("POST", "/api/chat/messages", springs | {"content": "First"})
+    second = stack.call("POST", "/api/chat/message", ids | {"message": "Second"})
+    result = stack.call("POST", "/api/chat/submit", ids | {"code": "print(8)"})
+
+    assert (second["turn"], second["error"], second["is_submitted"]) == (2, False, False)
+    assert result["final_scores"]["correctness_score"] == 25
+    assert list(result["turn_scores"]) == ["1", "2"]
+
+
+def test_schemathesis_finds_no_server_error(stack, model, tmp_path):
+    spec_id = fresh_id()
+    stack.call("PUT", f"/api/problems/{spec_id}", doubling_problem())
+    command = [Path(sys.executable).parent / "schemathesis", "run", f"{stack.url}/openapi.json"]
+    command += ["--checks=not_a_server_error", "--phases=fuzzing", "--max-examples=15", "--seed=1"]
+    command += ["--header", f"X-API-Key: {KEY}", "--suppress-health-check=all", "--no-color"]
+
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+
+    assert result.returncode == 0, result.stdout[-4000:]
