@@ -64,10 +64,10 @@ def eventually(check, seconds=120):
 
 
 class Served:
-    def __init__(self, folder, *flags, **settings):
+    def __init__(self, folder, *flags, program=(VIBEGRADE,), **settings):
         self.folder = Path(folder)
         self.data = self.folder / "data"
-        self._command = [VIBEGRADE, "serve", "--json", "--data", self.data, *flags]
+        self._command = [*program, "serve", "--json", "--data", self.data, *flags]
         self._environment = environment(VIBEGRADE_API_KEY=KEY, **settings)
         self._port = 0
 
@@ -96,6 +96,11 @@ class Served:
     @property
     def log(self):
         return (self.data / "stack.log").read_text()
+
+    def has_run(self, function, submission_id):
+        """Whether a step has ended well for the submission."""
+        words = ("The step ran", function, f":{submission_id}")
+        return any(all(word in line for word in words) for line in self.log.splitlines())
 
     def call(self, method, path, body=None):
         response = self.http.request(method, path, json=body)

@@ -45,8 +45,9 @@ def test_a_task_outlasts_its_function_retries_outages_and_catches_the_rest(task)
 
     assert task["TimeoutSeconds"] > function.timeout
     # Throttling is waited out by a Wait state, for as long as the server asks.
-    assert outages - {"Throttled"} <= retried
-    assert not retried & {"States.ALL", "Misconfigured", "Ungradable"}
+    assert outages - {"Throttled", "JudgeFault"} <= retried
+    # Retry counts start over after each Wait, so retrying a JudgeFault would never end.
+    assert not retried & {"States.ALL", "JudgeFault", "Misconfigured", "Ungradable"}
     assert task["Catch"][-1]["ErrorEquals"] == ["States.ALL"]
 
 

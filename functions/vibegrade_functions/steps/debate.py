@@ -12,7 +12,7 @@ class DebateEvent(Event):
 
 @step(DebateEvent)
 def handler(event: DebateEvent) -> None:
-    examiners = engines.examiners(event, has_waited=event.throttled > 0)
+    examiners = engines.examiners(event, waited=event.throttled)
     if event.agent:
         examiners.give_opinion(event.round, event.agent)
     else:

@@ -15,7 +15,7 @@ def handler(event: Event) -> State:
         return {"graded": True}
     submission = ledger.get(event.submission_id)
     dossier = freeze(submission, stores.worksheet(event), sql.sessions(), sql.catalog())
-    runs = len(dossier.problem.problem.cases)
+    runs = len(dossier.problem.problem.cases) + 2  # The empty program and the syntax check.
     return {
         "graded": False,
         "wait": math.ceil(pacing.quota().admit(calls=dossier.model_calls, runs=runs)),

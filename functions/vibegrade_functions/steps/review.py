@@ -6,4 +6,4 @@ from vibegrade_functions.steps.step import Event, step
 
 @step(Event)
 def handler(event: Event) -> None:
-    engines.examiners(event, has_waited=event.throttled > 0).review_code()
+    engines.examiners(event, waited=event.throttled).review_code()

@@ -10,4 +10,4 @@ class TurnEvent(Event):
 
 @step(TurnEvent)
 def handler(event: TurnEvent) -> None:
-    engines.examiners(event, has_waited=event.throttled > 0).rate_turn(event.turn)
+    engines.examiners(event, waited=event.throttled).rate_turn(event.turn)

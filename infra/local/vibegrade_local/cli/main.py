@@ -21,6 +21,7 @@ COMMANDS = {
     "grade": ("grade.grade", "Grade a solution and its transcript."),
     "judge": ("judge.judge", "Run a solution on a problem's tests."),
     "invoke": ("invoke.invoke", "Run one Lambda handler on an event."),
+    "doctor": ("doctor.doctor", "Check the settings against their services."),
     "problem import": ("problem_transfer.import_problem", "Store a problem under an id."),
     "problem export": ("problem_transfer.export_problem", "Write a problem as an ICPC package."),
     "problem check": ("problem_check.check", "Prove a problem by its own solutions."),

@@ -46,6 +46,6 @@ def log_to(file: Path) -> None:
     """Keep the handlers' and moto's logs off the terminal."""
     handler = logging.FileHandler(file, encoding="utf-8")
     handler.setFormatter(logger.registered_formatter)
-    logging.getLogger(logger.name).handlers = [handler]
+    logging.getLogger(logger.name).handlers = []
     logging.getLogger().addHandler(handler)
     logging.captureWarnings(True)

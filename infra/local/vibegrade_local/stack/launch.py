@@ -81,13 +81,15 @@ def local_stack(
 
 
 @contextmanager
-def trial_stack(*, no_sandbox: bool) -> Iterator[Stack]:
+def trial_stack(
+    *, no_sandbox: bool, make_lambdas: Callable[[Template], Lambdas] = ThreadLambdas
+) -> Iterator[Stack]:
     """A stack on a temporary folder. Of the user's settings it keeps the model and the judge."""
     for name in [name for name in os.environ if name.startswith(_SHARED_SERVICES)]:
         del os.environ[name]
     with (
         tempfile.TemporaryDirectory(prefix="vibegrade-", ignore_cleanup_errors=True) as data,
-        local_stack(Path(data), no_sandbox=no_sandbox) as stack,
+        local_stack(Path(data), no_sandbox=no_sandbox, make_lambdas=make_lambdas) as stack,
     ):
         yield stack
 

@@ -11,7 +11,7 @@ _TIMEOUT_SECONDS = 0.5
 _REST_SECONDS = 10
 # A timeline is a key whose time to live is what has been booked, in milliseconds.
 _BOOK = """
-local ahead = math.max(redis.call('PTTL', KEYS[1]), 0)
+local ahead = math.max(redis.call('PTTL', KEYS[1]), tonumber(ARGV[3]))
 local most = tonumber(ARGV[2])
 if most < 0 or ahead <= most then
     redis.call('SET', KEYS[1], '', 'PX', ahead + tonumber(ARGV[1]))
@@ -32,16 +32,23 @@ class ValkeyTimelines:
         self._own = OwnTimelines()
         self._resting_until = 0.0
 
-    def book(self, name: str, seconds: float, *, unless_beyond: float | None = None) -> float:
+    def book(
+        self,
+        name: str,
+        seconds: float,
+        *,
+        not_before: float = 0,
+        unless_beyond: float | None = None,
+    ) -> float:
         if time.monotonic() >= self._resting_until:
             most = -1 if unless_beyond is None else int(unless_beyond * 1000)
+            milliseconds = [max(1, round(seconds * 1000)), most, round(not_before * 1000)]
             try:
-                ahead = self._book([f"vibegrade:{name}"], [max(1, round(seconds * 1000)), most])
-                return int(ahead) / 1000
+                return int(self._book([f"vibegrade:{name}"], milliseconds)) / 1000
             except ValkeyError:
                 # Left alone for a while, so that an outage does not slow every request.
                 self._resting_until = time.monotonic() + _REST_SECONDS
-        return self._own.book(name, seconds, unless_beyond=unless_beyond)
+        return self._own.book(name, seconds, not_before=not_before, unless_beyond=unless_beyond)
 
     def probe(self) -> None:
         try:

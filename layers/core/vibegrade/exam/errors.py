@@ -67,6 +67,12 @@ class ModelRefused(Unavailable):
     code = "MODEL_REFUSED"
 
 
+class JudgeFault(Unavailable):
+    """The judge keeps failing a run, or has long had no room. Judging has already retried."""
+
+    code = "JUDGE_FAULT"
+
+
 class Misconfigured(VibegradeError):
     """A setting is wrong, so retrying cannot help until ops change it."""
 

@@ -72,16 +72,13 @@ class CodeFilter:
             line = yield from self._read_until_prose()
             is_prose = bool(_PROSE_START.match(line))
             fence = None if is_prose else _FENCE.match(line)
-            is_code = _CODE_LINE.match(line) or (unfenced and line[:1].isspace())
-            if not is_prose and not fence and is_code:
+            goes_on = unfenced and (line[:1].isspace() or not line.strip("> \n"))
+            if not is_prose and not fence and (goes_on or _CODE_LINE.match(line)):
                 unfenced += line
             else:
                 self._release_block(unfenced, unfenced)
                 unfenced = ""
-                if fence and line.endswith("\n") and line.count(fence[1]) == 1:
-                    line = yield from self._read_fenced(line, fence[1])
-                else:
-                    line = yield from self._read_prose(line, to_its_end=is_prose)
+                line = yield from self._read_prose(line, to_its_end=is_prose)
             more = line.endswith("\n")
         self._release_block(unfenced, unfenced)
         yield
@@ -98,11 +95,13 @@ class CodeFilter:
     def _read_prose(self, start: str, *, to_its_end: bool) -> _Reading:
         span, unread, last = "", iter(start), ""
         while last != "\n" and (last := next(unread, "") or (to_its_end and (yield)) or ""):
-            if not span and last != "`":
+            if not span and last != "`" and not (last == "~" and _FENCE.match(start)):
                 self._released.append(last)
                 continue
             span += last
-            if last == "\n" or (last == "`" and span.strip("`")):
+            if last == "\n" and (fence := _FENCE.match(span)):
+                return (yield from self._read_fenced(span, fence[1]))
+            if last == "\n" or (last == "`" and span.strip("`") and span.count("`") % 2 == 0):
                 self._release_span(span)
                 span = ""
         self._release_span(span)
@@ -113,11 +112,10 @@ class CodeFilter:
         while character := (yield):
             line += character
             if character == "\n":
-                if line.strip().startswith(fence):
+                if fence in line:
                     break
                 code, line = code + line, ""
-        unclosed = "" if line.strip().startswith(fence) else line
-        self._release_block(opening + code + line, code + unclosed)
+        self._release_block(opening + code + line, code + line.replace(fence, "").strip("> "))
         return line
 
     def _release_block(self, shown: str, code: str) -> None:

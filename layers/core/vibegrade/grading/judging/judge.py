@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from math import ceil
 
-from vibegrade.exam.errors import Throttled, Ungradable
+from vibegrade.exam.errors import JudgeFault, Throttled, Ungradable
 from vibegrade.exam.problems import BlobReader, Problem, Program
 from vibegrade.grading.judging.ledger import Ledger
 from vibegrade.grading.judging.plan import Plan
@@ -20,6 +20,8 @@ _COLLECTING_SECONDS = 20
 _STUCK_SECONDS = 600
 # Short, because a submission that backs off further loses its place to newer ones.
 _LONGEST_WAIT = 5
+# About half an hour.
+_MOST_IDLE_CALLS = 360
 # A longer wait is a spent quota rather than a full queue, and someone should see it.
 _LONGEST_RETRY_AFTER = 300
 
@@ -87,6 +89,9 @@ class _Step:
     def end(self, *, at_least: int) -> Progress:
         moved = self._saved != self._before
         idle_calls = 0 if moved else self._before.idle_calls + 1
+        if idle_calls > _MOST_IDLE_CALLS:
+            self._checkpoint(self._saved.model_copy(update={"idle_calls": 0}))
+            raise JudgeFault("The judge has taken and finished no run for half an hour.")
         wait = max(at_least, min(1 + idle_calls // 3, _LONGEST_WAIT))
         self._checkpoint(
             self._saved.model_copy(update={"idle_calls": idle_calls, "wait_seconds": wait})

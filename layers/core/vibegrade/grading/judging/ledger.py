@@ -1,6 +1,6 @@
 """The bookkeeping of judging: which runs are due, and what a finished one changes."""
 
-from vibegrade.exam.errors import Unavailable
+from vibegrade.exam.errors import JudgeFault
 from vibegrade.exam.problems import ValidatorChecker
 from vibegrade.grading.judging import verdicts
 from vibegrade.grading.judging.plan import Plan
@@ -86,7 +86,7 @@ class Ledger:
         if any(job.faults >= _MOST_FAULTS for job in self.progress.jobs.values()):
             for key in self.progress.jobs:
                 self._change(key, faults=0)
-            raise Unavailable(f"The judge failed or lost the same run {_MOST_FAULTS} times.")
+            raise JudgeFault(f"The judge failed or lost the same run {_MOST_FAULTS} times.")
 
     def _record_baseline(self, outcome: Outcome) -> None:
         if not outcome.succeeded:

@@ -1,0 +1,1 @@
+"""Checks of a configuration against its real services. They change nothing and show no secret."""

@@ -1,0 +1,106 @@
+"""The sample exam that the events in infra/events refer to.
+
+It runs on the real state machine, which is held back at the function that is to be invoked. So
+that function finds the work before it done, and its own still to do.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from vibegrade.exam.base import now
+from vibegrade.exam.errors import Unavailable
+from vibegrade.exam.session_log import session_key
+from vibegrade.exam.sessions import Session
+from vibegrade.exam.submissions import Attempt, Submission
+from vibegrade.grading.casework import frozen_turn_slot
+from vibegrade.tutor.chat import Message
+from vibegrade.tutor.summary import WINDOW_TURNS
+from vibegrade.wiring import sql, stores, tutor
+from vibegrade_local import examples
+from vibegrade_local.files.problems import read_problem
+from vibegrade_local.stack.lambdas import ThreadLambdas
+from vibegrade_local.stack.launch import trial_stack
+from vibegrade_local.stack.template import Template, application
+
+# Of the session and of its submission.
+SAMPLE_ID = 5_000_000_000_000_000
+
+_ATTEMPT = Attempt(submission_id=SAMPLE_ID, attempt=1)
+_QUESTION = "Would a DP over (visited set, last town) be fast enough for 12 towns?"
+_SOLUTION = "submissions/accepted/bitmask.py"
+# The sample does not fail, so this step has no place of its own to be held at.
+_HELD_AT = {"RecordFailureFunction": "AggregateFunction"}
+
+
+class _HoldingLambdas(ThreadLambdas):
+    def __init__(self, template: Template, held: str) -> None:
+        super().__init__(template)
+        self._held = held
+        self.reached, self.released = threading.Event(), threading.Event()
+
+    def invoke(self, function: str, event: Any) -> Any:
+        if function == self._held:
+            self.reached.set()
+            self.released.wait()
+        return super().invoke(function, event)
+
+
+@contextmanager
+def sample_exam(function: str, *, no_sandbox: bool) -> Iterator[ThreadLambdas]:
+    template = application()
+    holding = _HoldingLambdas(template, _HELD_AT.get(function, function))
+    is_step = ".steps." in template.functions[function].handler
+    with trial_stack(no_sandbox=no_sandbox, make_lambdas=lambda _: holding):
+        try:
+            session = _chat(turns=WINDOW_TURNS if function == "SummariseFunction" else 1)
+            if is_step:
+                _submit(session)
+                _await_step(holding)
+                _name_the_turn()
+            yield ThreadLambdas(template)
+        finally:
+            holding.released.set()
+            while stores.workflow().state(_ATTEMPT) == "running":
+                time.sleep(0.1)
+
+
+def _chat(*, turns: int) -> Session:
+    sql.catalog().put_problem(1, read_problem(examples.bundled_problems()["tsp"]))
+    session = Session(
+        id=SAMPLE_ID, exam_id=1, participant_id=1, spec_id=1, started_at=now(), secret="sample"
+    )
+    stores.table().put(session_key(session.id, "session"), session)
+    for _ in range(turns):
+        tutor.chat().send(session, Message(_QUESTION))
+    return session
+
+
+def _submit(session: Session) -> None:
+    submission = Submission(
+        id=SAMPLE_ID,
+        session_id=session.id,
+        **session.model_dump(include={"exam_id", "participant_id", "spec_id"}),
+        language="python",
+        code=(examples.bundled_problems()["tsp"] / _SOLUTION).read_text(encoding="utf-8"),
+        submitted_at=now(),
+    )
+    sql.intake().accept(submission)
+
+
+def _await_step(holding: _HoldingLambdas) -> None:
+    while not holding.reached.wait(0.1):
+        if stores.workflow().state(_ATTEMPT) != "running":
+            failure = stores.ledger().standing(SAMPLE_ID).failure
+            cause = failure.message if failure else "It ended without it."
+            raise Unavailable(f"The sample exam did not reach the step. {cause}")
+
+
+def _name_the_turn() -> None:
+    """A turn goes by its digest, which an event in a file cannot know."""
+    sheet = stores.worksheet(_ATTEMPT)
+    if dossier := sheet.find(sheet.dossier_slot):
+        for turn in dossier.turns:
+            sheet.keep_first(frozen_turn_slot("sample"), sheet.need(frozen_turn_slot(turn)))
