@@ -1,6 +1,8 @@
 # Run by `sam build` for each function. All have the same code; their libraries are in the layer.
 LAMBDA_PYTHON ?= 3.13
 
+.SILENT:
+
 build-%:
 	cp -R vibegrade_functions "$(ARTIFACTS_DIR)/"
 	find "$(ARTIFACTS_DIR)" -name __pycache__ -prune -exec rm -rf {} +

@@ -4,6 +4,8 @@ LAMBDA_PYTHON ?= 3.13
 RUNTIME = $(shell uv run --quiet --no-project --python "$(LAMBDA_PYTHON)" python -c 'import sys; print(sys.executable)')
 LAYER := $(ARTIFACTS_DIR)/python
 
+.SILENT:
+
 build-CoreLayer:
 	mkdir -p "$(LAYER)"
 	uv export --quiet --frozen --no-dev --no-emit-project --python "$(RUNTIME)" \

@@ -1,0 +1,25 @@
+"""The file for `sam local --env-vars`, which points containers at this stack."""
+
+import json
+import os
+
+from vibegrade_local.stack.folder import DataFolder
+from vibegrade_local.stack.template import Template
+
+# In a container, loopback is the container itself.
+_HOST = "host.docker.internal"
+
+
+def write_env_vars(template: Template, folder: DataFolder) -> None:
+    """Gives every variable of the template, as SAM would fill in a reference with its name."""
+    names = {name for function in template.functions.values() for name in function.variables}
+    values = {name: _from_a_container(os.environ.get(name, "")) for name in sorted(names)}
+    # libpq does not take a blank as unset.
+    values["PGSSLMODE"] = values["PGSSLMODE"] or "prefer"
+    folder.remember("env-vars.json", json.dumps({"Parameters": values}, indent=2))
+
+
+def _from_a_container(value: str) -> str:
+    return (
+        value.replace("127.0.0.1", _HOST).replace("localhost", _HOST) if "://" in value else value
+    )
