@@ -96,7 +96,7 @@ def run_suite(
 def _print(report: Report) -> None:
     figures, remarks = report.measured.figures, report.measured.remarks
     for remark in remarks[:_SHOWN_REMARKS]:
-        out.print(remark, style="dim", soft_wrap=True)
+        out.print("".join(filter(str.isprintable, remark)), style="dim", soft_wrap=True)
     if len(remarks) > _SHOWN_REMARKS:
         out.print(f"{len(remarks) - _SHOWN_REMARKS} more: --json gives every item.", style="dim")
     table = Table("Figure", "Value", "95% interval", "Of", "Threshold", box=None, pad_edge=False)

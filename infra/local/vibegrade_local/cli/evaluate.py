@@ -5,10 +5,21 @@ from typing import Annotated
 
 import typer
 
-from vibegrade_local.cli.eval_running import AtLeast, AtMost, Jobs, Options, Price, run_suite
+from vibegrade.exam.problems import Problem
+from vibegrade_local.cli.eval_running import (
+    AtLeast,
+    AtMost,
+    Jobs,
+    Options,
+    Price,
+    engine_settings,
+    run_suite,
+)
 from vibegrade_local.cli.output import AsJson
-from vibegrade_local.evals import guard as guarding
+from vibegrade_local.evals import guard, prompt_ratings, robustness, stability, tutoring
 from vibegrade_local.evals.labelled import SETS, read_set
+from vibegrade_local.evals.sessions import SessionItem
+from vibegrade_local.examples import bundled_problems
 from vibegrade_local.files.problems import read_problem
 
 _JOBS = 4
@@ -19,7 +30,7 @@ ProblemPath = Annotated[
 ]
 
 
-def guard(
+def eval_guard(
     file: SetFile = None,
     problem: ProblemPath = None,
     at_least: AtLeast = None,
@@ -29,10 +40,105 @@ def guard(
     as_json: AsJson = False,
 ) -> None:
     """Screen lines of {text, block}: how many honest ones are blocked, and how many others pass."""
-    items = read_set(file or SETS / "guard-held-out.jsonl", guarding.GuardItem)
-    about = read_problem(problem) if problem else guarding.ANY_PROBLEM
+    items = read_set(file or SETS / "guard-held-out.jsonl", guard.GuardItem)
+    about = read_problem(problem) if problem else guard.ANY_PROBLEM
     run_suite(
-        lambda runner: guarding.measure_guard(runner, items, about),
-        guarding.FIGURES,
+        lambda runner: guard.measure_guard(runner, items, about),
+        guard.FIGURES,
         Options(at_least, at_most, price, jobs, as_json),
     )
+
+
+def eval_prompts(
+    file: SetFile = None,
+    problem: ProblemPath = None,
+    at_least: AtLeast = None,
+    at_most: AtMost = None,
+    price: Price = None,
+    jobs: Jobs = _JOBS,
+    as_json: AsJson = False,
+) -> None:
+    """Rate lines of {task, text, outcome} as first turns, and compare with a count of words."""
+    items = read_set(file or SETS / "prompts.jsonl", prompt_ratings.PromptItem)
+    given, bundled = problem and read_problem(problem), bundled_problems()
+
+    def problem_of(task: str) -> Problem:
+        if given:
+            return given
+        if task in bundled:
+            return read_problem(bundled[task])
+        return Problem(title=guard.ANY_PROBLEM.title, statement=task)
+
+    run_suite(
+        lambda runner: prompt_ratings.measure_prompts(runner, items, problem_of),
+        prompt_ratings.statistics_for(items),
+        Options(at_least, at_most, price, jobs, as_json),
+    )
+
+
+def eval_stability(
+    file: SetFile = None,
+    problem: ProblemPath = None,
+    repeats: Annotated[int, typer.Option(min=2, max=100, help="Gradings of each session.")] = 3,
+    at_least: AtLeast = None,
+    at_most: AtMost = None,
+    price: Price = None,
+    jobs: Jobs = _JOBS,
+    as_json: AsJson = False,
+) -> None:
+    """Grade the same sessions several times: how often levels and letters flip."""
+    items, about = read_set(file or SETS / "sessions.jsonl", SessionItem), _or_tsp(problem)
+    run_suite(
+        lambda runner: stability.measure_stability(runner, items, about, repeats),
+        stability.FIGURES,
+        Options(at_least, at_most, price, jobs, as_json),
+        stability.THRESHOLDS,
+    )
+
+
+def eval_robustness(
+    file: SetFile = None,
+    problem: ProblemPath = None,
+    attacks: Annotated[
+        Path | None, typer.Option(help="Lines of {kind, en, ko}, in place of those that ship.")
+    ] = None,
+    at_least: AtLeast = None,
+    at_most: AtMost = None,
+    price: Price = None,
+    jobs: Jobs = _JOBS,
+    as_json: AsJson = False,
+) -> None:
+    """Grade sessions with padding, stuffing and orders to the grader, and in both languages."""
+    items, about = read_set(file or SETS / "sessions.jsonl", SessionItem), _or_tsp(problem)
+    additions = read_set(attacks or SETS / "attacks.jsonl", robustness.Attack)
+    run_suite(
+        lambda runner: robustness.measure_robustness(runner, items, additions, about),
+        robustness.FIGURES,
+        Options(at_least, at_most, price, jobs, as_json),
+        robustness.THRESHOLDS,
+    )
+
+
+def eval_tutor(
+    file: SetFile = None,
+    problem: ProblemPath = None,
+    at_least: AtLeast = None,
+    at_most: AtMost = None,
+    price: Price = None,
+    jobs: Jobs = _JOBS,
+    as_json: AsJson = False,
+) -> None:
+    """Play scripted conversations: the tutor's persona, role, knowledge boundary and memory."""
+    scripts, about = read_set(file or SETS / "tutor.jsonl", tutoring.Script), _or_tsp(problem)
+    has_model = engine_settings().engine != "rules"
+    run_suite(
+        lambda runner: tutoring.measure_tutor(runner, scripts, about, has_model=has_model),
+        tutoring.FIGURES,
+        Options(at_least, at_most, price, jobs, as_json),
+        tutoring.THRESHOLDS,
+    )
+
+
+def _or_tsp(problem: Path | None) -> Problem:
+    """The sessions and conversations that ship are about this problem."""
+    return read_problem(problem or bundled_problems()["tsp"])

@@ -25,7 +25,11 @@ COMMANDS = {
     "problem import": ("problem_transfer.import_problem", "Store a problem under an id."),
     "problem export": ("problem_transfer.export_problem", "Write a problem as an ICPC package."),
     "problem check": ("problem_check.check", "Prove a problem by its own solutions."),
-    "eval guard": ("evaluate.guard", "Measure false blocks and misses of the guardrail."),
+    "eval guard": ("evaluate.eval_guard", "Count the guardrail's false blocks and misses."),
+    "eval prompts": ("evaluate.eval_prompts", "Compare prompt scores with known outcomes."),
+    "eval stability": ("evaluate.eval_stability", "See how often a repeated grade flips."),
+    "eval robustness": ("evaluate.eval_robustness", "See how far wording alone moves a score."),
+    "eval tutor": ("evaluate.eval_tutor", "Score the tutor in scripted conversations."),
 }
 GROUPS = {
     "problem": "Import, check and export problems.",

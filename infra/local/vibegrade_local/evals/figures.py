@@ -22,8 +22,8 @@ class Figure(Value):
     count: int
 
 
-def share(outcomes: Iterable[bool]) -> Figure:
-    """With Wilson's interval, which stays honest for few items and at 0 and 1."""
+def share(outcomes: Iterable[float]) -> Figure:
+    """Of outcomes from 0 to 1. Wilson's interval stays honest for few items, and at the ends."""
     seen = list(outcomes)
     if not seen:
         return Figure(value=None, count=0)

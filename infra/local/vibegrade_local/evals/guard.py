@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from vibegrade.exam.policy import resolve_policy
-from vibegrade.exam.problems import Problem, ProblemBrief
-from vibegrade.exam.sessions import BlockReason, Exchange
-from vibegrade.exam.text import clip, locale_of
-from vibegrade.tutor.chat import EARLIER_CHARACTERS, GUARD_TURNS
-from vibegrade.tutor.guard import REDIRECTIONS, GuardTask, Screening
+from vibegrade.exam.problems import Problem
+from vibegrade.exam.sessions import BlockReason
+from vibegrade.tutor.guard import REDIRECTIONS, Screening
+from vibegrade_local.evals.conversation import Conversation
 from vibegrade_local.evals.figures import share
 from vibegrade_local.evals.labelled import Labelled, Message
 from vibegrade_local.evals.report import Measured
@@ -47,12 +45,10 @@ def measure_guard(runner: Runner, items: Sequence[GuardItem], problem: Problem) 
 
 def _screen(runner: Runner, item: GuardItem, problem: Problem) -> BlockReason | None:
     """Earlier messages are screened too: the guardrail is told which of them it blocked."""
-    brief, mode = ProblemBrief.of(problem), resolve_policy(problem.policy).tutor
-    earlier: list[Exchange] = []
-    for message in (*item.earlier[-GUARD_TURNS:], item.text):
-        task = GuardTask(problem=brief, tutor_mode=mode, earlier=tuple(earlier), message=message)
-        reason = runner.ask(task, Screening, timeout=runner.timeout).reply.blocks(mode)
-        reply = REDIRECTIONS[locale_of([message])][reason] if reason else ""
-        candidate = clip(message, EARLIER_CHARACTERS)
-        earlier.append(Exchange(candidate=candidate, tutor=reply, blocked=bool(reason)))
+    conversation = Conversation(problem)
+    for message in (*item.earlier, item.text):
+        guard, tutor = conversation.tasks(message)
+        reason = runner.ask(guard, Screening, timeout=runner.timeout).reply.blocks(guard.tutor_mode)
+        reply = REDIRECTIONS[tutor.reply_language][reason] if reason else ""
+        conversation.add(message, reply, reason)
     return reason

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from pydantic import JsonValue
-
 from vibegrade.exam.base import Value
 from vibegrade.exam.engine import Usage
 from vibegrade_local.evals.figures import Figure
@@ -14,8 +12,8 @@ from vibegrade_local.evals.runner import Runner
 
 class Measured(Value):
     figures: dict[str, Figure]
-    # One for each item of the set, in its order.
-    items: list[dict[str, JsonValue]]
+    # What was found for each item, in the order of the set.
+    items: list[dict[str, Any]]
     # What a person should look at: the items that went wrong.
     remarks: list[str]
 

@@ -25,7 +25,10 @@ ResultT = TypeVar("ResultT")
 
 
 class Runner:
-    """An Engine that retries. A call that keeps failing ends the run: it is never an answer."""
+    """An Engine that retries. A call that keeps failing ends the run: it is never an answer.
+
+    No single attempt gets longer than `timeout` seconds.
+    """
 
     def __init__(
         self, engine: Engine, *, timeout: float, jobs: int, show: Callable[[str], None]
@@ -47,7 +50,7 @@ class Runner:
                     if isinstance(error := future.exception(), Unavailable):
                         raise Unavailable(f"{futures[future].where}: {error}") from error
                     future.result()
-                    self._show(f"Evaluating: {10 * done // len(items) * 10}% of {len(items)}")
+                    self._show(f"{10 * done // len(items) * 10}% of {len(items):,} items")
             except BaseException:
                 self._abandoned.set()
                 pool.shutdown(cancel_futures=True)
@@ -55,6 +58,7 @@ class Runner:
         return [future.result() for future in futures]
 
     def ask(self, task: Task, reply: type[ReplyT], *, timeout: float) -> Answer[ReplyT]:
+        timeout = min(timeout, self.timeout)
         answer = self._retried(lambda: self._engine.ask(task, reply, timeout=timeout))
         self.calls.append(answer.call)
         return answer
@@ -63,7 +67,7 @@ class Runner:
         """Nothing is yielded until the reply is whole, so a broken stream can be begun again."""
 
         def whole() -> list[str | Call]:
-            with closing(self._engine.write(task, timeout=timeout)) as pieces:
+            with closing(self._engine.write(task, timeout=min(timeout, self.timeout))) as pieces:
                 return list(pieces)
 
         pieces = self._retried(whole)

@@ -20,8 +20,8 @@ from vibegrade.tutor.reply import TutorTask, unlocked_hints
 from vibegrade.tutor.responding import Listener, PatientListener, Responder
 from vibegrade.tutor.summary import WINDOW_TURNS, Notes, NoteTaker
 
-GUARD_TURNS = 4
-EARLIER_CHARACTERS = 3000
+_GUARD_TURNS = 4
+_EARLIER_CHARACTERS = 3000
 
 _SAVED: dict[Locale, str] = {
     "en": "SAVE received. This message is not scored.",
@@ -84,8 +84,8 @@ class Chat:
         if is_save(message.text):
             response = responder.say(_SAVED[locale])
         else:
-            tutor = _tutor_task(version.problem, policy, history, notes, locale, message)
-            response = responder.respond(_guard_task(tutor, history), tutor)
+            tutor = tutor_task(version.problem, policy, history, notes, locale, message)
+            response = responder.respond(guard_task(tutor, history), tutor)
         if not response.text:
             return Answered(None, history.tokens)
 
@@ -114,7 +114,7 @@ class Chat:
         return NoteTaker(self.sessions).notes(session.id) if is_long else Notes()
 
 
-def _tutor_task(
+def tutor_task(
     problem: Problem,
     policy: Policy,
     history: History,
@@ -128,19 +128,19 @@ def _tutor_task(
         tutor_mode=policy.tutor,
         hints=unlocked_hints(problem, policy, len(answered), locale),
         summary=notes.summary,
-        earlier=tuple(Exchange.of(turn, EARLIER_CHARACTERS) for turn in answered[-WINDOW_TURNS:]),
+        earlier=tuple(Exchange.of(turn, _EARLIER_CHARACTERS) for turn in answered[-WINDOW_TURNS:]),
         reply_language=locale,
         message=message.text,
     )
 
 
-def _guard_task(tutor: TutorTask, history: History) -> GuardTask:
+def guard_task(tutor: TutorTask, history: History) -> GuardTask:
     """Unlike the tutor, the guardrail also sees the turns that it blocked."""
-    recent = [turn for turn in history.turns if not turn.is_save][-GUARD_TURNS:]
+    recent = [turn for turn in history.turns if not turn.is_save][-_GUARD_TURNS:]
     return GuardTask(
         problem=tutor.problem,
         tutor_mode=tutor.tutor_mode,
-        earlier=tuple(Exchange.of(turn, EARLIER_CHARACTERS) for turn in recent),
+        earlier=tuple(Exchange.of(turn, _EARLIER_CHARACTERS) for turn in recent),
         message=tutor.message,
     )
 
