@@ -1,0 +1,67 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from valkey import Valkey
+
+from vibegrade.adapters.valkey_timelines import ValkeyTimelines
+from vibegrade.exam.errors import Misconfigured, Unavailable
+from vibegrade.exam.pacing import OwnTimelines
+from vibegrade_local.stack.folder import DataFolder
+from vibegrade_local.stack.services import valkey
+
+# Bookings are in hours, so that the time which a test takes rounds away.
+HOUR = 3600
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with valkey(DataFolder(tmp_path_factory.mktemp("valkey"))) as url:
+        yield url
+
+
+@pytest.fixture
+def url(server):
+    Valkey.from_url(server).flushall()
+    return server
+
+
+def book(timelines, name="line", **hours):
+    options = {option: count * HOUR for option, count in hours.items()}
+    return round(timelines.book(name, HOUR, **options) / HOUR)
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_valkey_and_a_lone_process_book_alike(url, shared):
+    timelines = ValkeyTimelines(url) if shared else OwnTimelines()
+    assert [book(timelines), book(timelines), book(timelines, "other")] == [0, 1, 0]
+    assert [book(timelines, unless_beyond=2) for _ in range(3)] == [2, 3, 3]
+    assert [book(timelines, not_before=1), book(timelines, not_before=9)] == [3, 9]
+    assert book(timelines) == 10
+
+
+def test_clients_that_book_at_once_each_get_a_place_of_their_own(url):
+    with ThreadPoolExecutor(8) as pool:
+        places = pool.map(lambda _: book(ValkeyTimelines(url)), range(40))
+    assert sorted(places) == list(range(40))
+
+
+def test_a_flush_loses_the_bookings_and_nothing_else(url):
+    timelines = ValkeyTimelines(url)
+    book(timelines)
+    Valkey.from_url(url).flushall()
+    Valkey.from_url(url).script_flush()
+    assert [book(timelines), book(ValkeyTimelines(url))] == [0, 1]
+
+
+def test_when_valkey_stops_a_process_goes_on_alone(tmp_path):
+    with valkey(DataFolder(tmp_path)) as url:
+        timelines = ValkeyTimelines(url)
+        book(timelines)
+    assert [book(timelines), book(timelines), book(timelines, not_before=5)] == [0, 1, 5]
+    with pytest.raises(Unavailable, match="Valkey"):
+        timelines.probe()
+
+
+def test_an_address_of_another_kind_is_named_as_the_fault():
+    with pytest.raises(Misconfigured, match="REDIS_URL"):
+        ValkeyTimelines("http://127.0.0.1")
