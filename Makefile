@@ -1,12 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-SAM := $(BIN)/uv tool run --quiet --python $(BIN)/python --from aws-sam-cli==1.170.0 sam
+FROM_SAM_CLI := $(BIN)/uv tool run --quiet --python $(BIN)/python --from aws-sam-cli==1.170.0
+SAM := $(FROM_SAM_CLI) sam
 
 export SAM_CLI_TELEMETRY := 0
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: demo serve test test-small-model lint format setup
+.PHONY: bench demo serve test test-small-model test-deployment build lint format setup
 
 demo: $(READY)
 	@$(BIN)/vibegrade demo
@@ -20,12 +21,24 @@ test: $(READY)
 test-small-model: $(READY)
 	$(BIN)/python -m tests.support.small_model $(BIN)/pytest -q tests/e2e/test_small_model.py
 
+test-deployment: build
+	$(BIN)/pytest -q tests/deployment
+
+build: $(READY)
+	PATH="$(CURDIR)/$(BIN):$$PATH" LAMBDA_PYTHON="$$($(BIN)/python -m tests.deployment.runtime)" $(SAM) build
+
+# make bench [ONLY="grading chat burst cold judge"] [CANDIDATES=300] [WRITE=1]
+bench: $(READY)
+	@$(BIN)/python -m tests.benchmarks $(if $(ONLY),--only $(ONLY)) \
+		$(if $(CANDIDATES),--candidates $(CANDIDATES)) $(if $(WRITE),--write)
+
 lint: $(READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(SAM) validate --lint --region us-east-1
+	$(FROM_SAM_CLI) cfn-lint infra/*.yaml
 
 format: $(READY)
 	$(BIN)/ruff check --fix-only

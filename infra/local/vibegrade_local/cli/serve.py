@@ -9,8 +9,10 @@ from typing import Annotated
 import typer
 
 from vibegrade_local.cli.output import AsJson, NoSandbox, notice, out, print_json, progress
+from vibegrade_local.stack.env_vars import write_env_vars
 from vibegrade_local.stack.folder import DEFAULT_FOLDER
 from vibegrade_local.stack.launch import Stack, local_stack
+from vibegrade_local.stack.template import application
 
 
 def serve(
@@ -29,6 +31,7 @@ def serve(
             stack = running.enter_context(
                 local_stack(data, port=port, services=services, no_sandbox=no_sandbox)
             )
+        write_env_vars(application(), stack.folder)
         if no_sandbox:
             notice("Submitted code runs without a sandbox, with your rights.")
         _announce(stack, None if key_was_given else stack.key, as_json)

@@ -1,0 +1,128 @@
+"""An exam that takes each function down each path on which it calls AWS or reads a setting.
+
+Extend it with every new route or step: a call that it does not make is a right that is not checked.
+"""
+
+import base64
+import json
+import os
+import random
+from datetime import timedelta
+from types import SimpleNamespace
+
+import httpx
+from websockets.sync.client import connect
+
+from tests.support.model_server import Fault
+from tests.support.stack import DOUBLING, KEY, Served, doubling_problem, eventually, fresh_id
+from vibegrade.exam.base import now
+from vibegrade.exam.documents import Key
+from vibegrade.exam.problem_spec import ProblemSpec
+from vibegrade.exam.submissions import Submission
+from vibegrade.tutor.summary import WINDOW_TURNS
+from vibegrade.wiring import stores
+from vibegrade_local.client import Api
+
+# In all that a candidate writes, and so in nothing that is logged.
+PRIVATE = "zebrafinch"
+QUESTION = f"My variable {PRIVATE} holds n. Can n be negative?"
+
+_NOISE = base64.b64encode(random.Random(4).randbytes(130_000)).decode()
+# Too large for a table item even when compressed, so whatever holds it goes to S3.
+_LARGE_CODE = f"{DOUBLING}\n# {PRIVATE} {_NOISE}\n"
+_LARGE_TEST = {"id": "padded", "input": "21" + " " * 200_000, "expected_output": "42"}
+_LASTING_FAULT = Fault(status=403)
+
+
+class Caller(Served):
+    """`Served`'s client, for a stack that is already running."""
+
+    def __init__(self, url):
+        self.url = url
+        self.http = httpx.Client(base_url=url, headers={"X-API-Key": KEY}, timeout=60)
+
+
+def sit_exam(deployed):
+    caller = deployed.caller
+    spec_id = _upload_problem(caller)
+    return SimpleNamespace(
+        health=[caller.call("GET", "/health") for _ in range(2)],
+        frames=_long_chat(deployed, caller.start(spec_id)),
+        retried=_fail_and_retry(deployed, caller.start(spec_id)),
+        swept=_fail_and_be_swept(deployed),
+    )
+
+
+def _problem():
+    problem = doubling_problem()
+    problem["checker_json"]["test_cases"].append(_LARGE_TEST)
+    return problem
+
+
+def _upload_problem(caller):
+    api, spec_id = Api(caller.url, KEY), fresh_id()
+    api.put_problem(spec_id, ProblemSpec.parse(_problem()).to_problem())
+    (blob,) = api.get_problem(spec_id).blobs
+    assert api.read(blob) == _LARGE_TEST["input"].encode()
+    caller.call("PUT", "/api/exams/1", {"policy": {"tutor": "hints"}})
+    return spec_id
+
+
+def _long_chat(deployed, session):
+    """Both ways of chatting go past the window, so that each asks for a summary."""
+    caller = deployed.caller
+
+    def await_summaries(count):
+        eventually(lambda: sum(r.kind == "summary" for r in deployed.model.requests) == count)
+
+    caller.say(session, "SAVE", code=_LARGE_CODE)
+    for _ in range(WINDOW_TURNS):
+        caller.say(session, QUESTION)
+    await_summaries(1)
+    with connect(
+        f"{os.environ['VIBEGRADE_WS_URL']}?token={session['token']}", proxy=None
+    ) as socket:
+        socket.send(json.dumps({"type": "cancel", "turn_id": "earlier"}))
+        for _ in range(5):
+            socket.send(json.dumps({"type": "message", "message": QUESTION}))
+            frames = [json.loads(socket.recv(60))]
+            while frames[-1]["type"] == "delta":
+                frames.append(json.loads(socket.recv(60)))
+    await_summaries(2)
+    return frames
+
+
+def _fail_and_retry(deployed, session):
+    caller = deployed.caller
+    caller.say(session, "SAVE", code=_LARGE_CODE)
+    caller.say(session, QUESTION)
+    deployed.model.on["verdict"] = _LASTING_FAULT
+    submission_id = caller.submit(session, _LARGE_CODE)
+    assert caller.submit(session, _LARGE_CODE) == submission_id
+    failed = caller.ended(submission_id)
+    deployed.model.on.clear()
+    caller.call("POST", f"/api/submissions/{submission_id}/retry")
+    return failed, caller.ended(submission_id)
+
+
+def _fail_and_be_swept(deployed):
+    """One of Spring's, stored but never started, on a problem that only Spring's tables hold."""
+    spring, ledger = deployed.spring, stores.ledger()
+    seat = spring.seat(checker=_problem()["checker_json"])
+    spring.keep(seat, 1, "USER", QUESTION)
+    spring.keep(seat, 2, "AI", "What does the statement say?")
+    deployed.model.on["verdict"] = _LASTING_FAULT
+    who = {"id": seat, "session_id": None, "exam_id": 9, "participant_id": seat, "spec_id": seat}
+    code = {"language": "python", "code": _LARGE_CODE}
+    ledger.add(Submission(**who, **code, submitted_at=now(), from_spring=True))
+    deployed.lambdas.invoke("Sweep", {})
+    eventually(lambda: spring.status(seat) == "FAILED")
+    deployed.model.on.clear()
+    long_ago = ledger.standing(seat).model_copy(update={"since": now() - timedelta(hours=1)})
+    ledger.documents.put(Key(f"submission/{seat}", "standing"), long_ago)
+    eventually(lambda: not deployed.lambdas.invoke("Sweep", {}))
+    other = spring.seat()
+    assert spring.chat(other, 1, QUESTION).is_success
+    assert spring.submit(other).is_success
+    eventually(lambda: spring.status(other) == "DONE")
+    return seat
