@@ -1,0 +1,47 @@
+"""Measure vibegrade against its targets. Exits with 1 if one is missed."""
+
+import argparse
+import os
+import sys
+import time
+
+from tests.benchmarks import burst, chat, cold_starts, grading, judge_speed, report
+from tests.benchmarks.figures import Results
+
+SECTIONS = {
+    "grading": grading,
+    "chat": chat,
+    "burst": burst,
+    "cold": cold_starts,
+    "judge": judge_speed,
+}
+
+
+def _options():
+    parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    parser.add_argument("--candidates", type=int, default=300, help="the size of the burst")
+    parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    options = parser.parse_args()
+    if options.candidates < 1:
+        parser.error("--candidates must be at least 1")
+    if options.write and set(options.only) != set(SECTIONS):
+        parser.error("--write needs every section")
+    return options
+
+
+def main():
+    options, results, load = _options(), Results(), os.getloadavg()[0]
+    # A deployed layer and an installed package both have their bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    for name in options.only:
+        print(f"{time.strftime('%T')} {SECTIONS[name].__doc__.splitlines()[0]}", file=sys.stderr)
+        SECTIONS[name].measure(results, options)
+    report.show(results, load)
+    if options.write:
+        report.write(results, load)
+    return any(figure.missed for figure in results.figures)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

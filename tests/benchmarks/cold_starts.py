@@ -1,0 +1,151 @@
+"""Each function in a new process, on a real event, against just importing its libraries."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+
+from tests.benchmarks import first_event
+from tests.benchmarks.chat import open_socket, stream_turn
+from tests.benchmarks.exam import PROBLEM, Candidate, Exam, stand_in_settings
+from tests.benchmarks.figures import Figure
+from tests.benchmarks.stand_ins import BusyJudge0, MeteredModel
+from tests.support.model_server import Fault
+from tests.support.stack import KEY, Served, environment, eventually
+from vibegrade.tutor.summary import WINDOW_TURNS
+from vibegrade_local.stack.lambdas import ThreadLambdas
+from vibegrade_local.stack.launch import local_stack
+
+ROUNDS = 2
+# Listed by hand: a list read off the process would excuse any needless import.
+COMMON = "import boto3, aws_lambda_powertools; from pydantic import BaseModel, Field"
+SQL = "import sqlalchemy.dialects.postgresql, psycopg"
+MODEL = "import google.genai, google.oauth2.service_account, httpx, valkey"
+LIBRARIES = {
+    "Api": [SQL, MODEL, "import fastapi, mangum"],
+    "Stream": [SQL, MODEL],
+    "Summarise": [SQL, MODEL],
+    "Freeze": [SQL, "import valkey"],
+    "ScoreTurn": [MODEL],
+    "Judge": ["import httpx, httpcore"],
+    "Analyse": ["import lizard, radon.complexity, radon.metrics"],
+    "Review": [MODEL],
+    "Debate": [MODEL],
+    "Aggregate": [SQL],
+    "Deliver": [SQL, "import httpx"],
+    "RecordFailure": [],
+    "Sweep": [],
+    "Migrate": [SQL, "import alembic.command, alembic.config"],
+}
+
+
+def measure(results, _options):
+    # A stack takes over its process's environment, so it gets a process of its own.
+    with ProcessPoolExecutor(1, get_context("spawn")) as apart:
+        samples, unmeasured = apart.submit(_sample).result()
+    results.cold_starts = [["Function", "Imports", "boto3's client", "Cold start", "Ratio", "Peak"]]
+    ratios, peaks = {}, {}
+    for name in LIBRARIES:
+        ours, floors = zip(*samples[name], strict=True)
+        cpu, floor = (min(run["cpu"] for run in runs) for runs in (ours, floors))
+        ratios[name], peaks[name] = cpu / floor, max(run["mb"] for run in ours)
+        times = [f"{each:.2f} s" for each in (floor, min(run["client_cpu"] for run in floors), cpu)]
+        results.cold_starts.append([name, *times, f"{ratios[name]:.2f}×", f"{peaks[name]:.0f} MB"])
+    results.cold_starts += [[name, "not measured", "", "", "", ""] for name in unmeasured]
+    slowest, largest = max(ratios, key=ratios.get), max(peaks, key=peaks.get)
+    met = f"{slowest}; {sum(ratio <= 1.25 for ratio in ratios.values())} of {len(ratios)} meet it"
+    results.figures += [
+        Figure(
+            "Cold start against imports, worst", ratios[slowest], "×", 1.25, 1, "8 s of CPU", met
+        ),
+        Figure("Peak memory, worst", peaks[largest], "MB", 160, None, "323 MB", largest),
+    ]
+
+
+class _ColdLambdas(ThreadLambdas):
+    """The next invocation of each function in `cold` runs in a new process."""
+
+    def __init__(self, template):
+        super().__init__(template)
+        self.template = template
+        self.cold = set()
+        self.samples = defaultdict(list)
+        self._one_at_a_time = threading.Lock()
+
+    def invoke(self, function, event):
+        spec = self.template.function(function)
+        name = spec.name.removesuffix("Function")
+        try:
+            self.cold.remove(name)
+        except KeyError:
+            return super().invoke(function, event)
+        with self._one_at_a_time:
+            floor = _new_process(LIBRARIES="\n".join([COMMON, *LIBRARIES[name]]))
+            ours = _new_process(spec.handler, event=event)
+        self.samples[name].append((ours, floor))
+        return ours["result"]
+
+
+def _new_process(*arguments, event=None, **settings):
+    done = subprocess.run(
+        [sys.executable, "-P", first_event.__file__, *arguments],
+        input=json.dumps(event),
+        env=os.environ | settings,
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+        timeout=120,
+    )
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+class _Client(Served):
+    def __init__(self, url):
+        self.http = httpx.Client(base_url=url, headers={"X-API-Key": KEY}, timeout=60)
+
+
+def _sample():
+    judge = BusyJudge0()
+    with TemporaryDirectory() as folder, MeteredModel() as model, judge.serve() as judge_url:
+        settings = environment(VIBEGRADE_API_KEY=KEY, **stand_in_settings(model, judge_url))
+        os.environ.clear()
+        os.environ.update(settings)
+        with local_stack(Path(folder), services=True, make_lambdas=_ColdLambdas) as stack:
+            client, lambdas = _Client(stack.url), stack.lambdas
+            exam = Exam(client, model, judge, client.put_problem(PROBLEM))
+            for _ in range(ROUNDS):
+                _chat_cold(exam, lambdas)
+                _grade_cold(exam, lambdas)
+            eventually(lambda: all(len(lambdas.samples[name]) >= ROUNDS for name in LIBRARIES))
+    names = [name.removesuffix("Function") for name in lambdas.template.functions]
+    return lambdas.samples, [name for name in names if name not in LIBRARIES]
+
+
+def _chat_cold(exam, lambdas):
+    session = exam.sit(Candidate(), 1)
+    lambdas.cold |= {"Api", "Summarise"}
+    exam.seconds_to_chat(session)
+    with open_socket(session) as socket:
+        lambdas.cold.add("Stream")
+        stream_turn(socket)
+    for _ in range(2 * WINDOW_TURNS):
+        if "Summarise" in lambdas.cold:
+            exam.seconds_to_chat(session)
+
+
+def _grade_cold(exam, lambdas):
+    lambdas.cold |= LIBRARIES.keys() - {"Api", "Stream", "Summarise"}
+    exam.stack.grade(exam.sit(Candidate(), 10), Candidate().code)
+    exam.model.on["review"] = Fault(status=404)
+    exam.stack.ended(exam.stack.submit(exam.sit(Candidate(), 0), Candidate().code), ("FAILED",))
+    del exam.model.on["review"]
+    for name in ("Sweep", "Migrate"):
+        lambdas.invoke(name, {})

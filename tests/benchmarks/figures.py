@@ -1,0 +1,39 @@
+"""What a section of the benchmark hands back."""
+
+import math
+from dataclasses import dataclass, field
+
+# The seconds that the stand-in takes over a model call.
+L = 2.0
+
+
+@dataclass(frozen=True)
+class Figure:
+    """It passes if `value` is at most `target`. Without a target it is only reported."""
+
+    name: str
+    value: float
+    unit: str = ""
+    target: float | None = None
+    floor: float | None = None
+    baseline: str = ""
+    detail: str = ""
+
+    @property
+    def missed(self):
+        # Written as "not <=" so that NaN misses.
+        return self.target is not None and not self.value <= self.target
+
+
+@dataclass
+class Results:
+    figures: list[Figure] = field(default_factory=list)
+    # A row of text cells for each function, under a row of headings.
+    cold_starts: list[list[str]] = field(default_factory=list)
+    # Seconds into the burst at which each submission was graded, in order of arrival.
+    graded_at: list[float] = field(default_factory=list)
+    floor_seconds: float = 0
+
+
+def p95(values):
+    return sorted(values)[math.ceil(0.95 * len(values)) - 1]
