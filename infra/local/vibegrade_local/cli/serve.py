@@ -8,7 +8,9 @@ from typing import Annotated
 
 import typer
 
+from vibegrade.wiring.settings import DatabaseSettings
 from vibegrade_local.cli.output import AsJson, NoSandbox, notice, out, print_json, progress
+from vibegrade_local.examples.seeding import seed_problems
 from vibegrade_local.stack.env_vars import write_env_vars
 from vibegrade_local.stack.folder import DEFAULT_FOLDER
 from vibegrade_local.stack.launch import Stack, local_stack
@@ -26,11 +28,14 @@ def serve(
 ) -> None:
     """Run the whole stack on 127.0.0.1, until Ctrl-C."""
     key_was_given = bool(os.environ.get("VIBEGRADE_API_KEY"))
+    database_was_given = bool(DatabaseSettings.load().url)
     with suppress(KeyboardInterrupt), ExitStack() as running:
         with progress("Starting the local stack"):
             stack = running.enter_context(
                 local_stack(data, port=port, services=services, no_sandbox=no_sandbox)
             )
+            if not database_was_given:
+                seed_problems()
         write_env_vars(application(), stack.folder)
         if no_sandbox:
             notice("Submitted code runs without a sandbox, with your rights.")
@@ -41,12 +46,15 @@ def serve(
 
 def _announce(stack: Stack, key: str | None, as_json: bool) -> None:
     engine = os.environ["VIBEGRADE_ENGINE"]
+    console = f"{stack.url}/console#/problems" + (f"?key={key}" if key else "")
     if as_json:
-        print_json({"url": stack.url, "api_key": key, "engine": engine}, one_line=True)
+        facts = {"url": stack.url, "console": console, "api_key": key, "engine": engine}
+        print_json(facts, one_line=True)
         return
     caveat = " (no model is set, so grades are provisional)" if engine == "rules" else ""
     lines = [
         f"vibegrade is ready at {stack.url}",
+        f"  Console  {console}",
         f"  API key  {key or 'as set in VIBEGRADE_API_KEY'}",
         f"  Docs     {stack.url}/docs",
         f"  Engine   {engine}{caveat}",

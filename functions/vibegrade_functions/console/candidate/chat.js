@@ -1,0 +1,146 @@
+// The chat with the tutor.
+
+import { get, post } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { number, t } from "../common/language.js";
+import { badge, button, failure } from "../common/widgets.js";
+import { Conversation } from "./conversation.js";
+import { ChatSocket } from "./socket.js";
+
+export const chatPane = (session, draft, signal) => new Chat(session, draft, signal).draw();
+
+class Chat {
+  #session;
+  #draft;
+  #socket;
+  #conversation;
+  #isBusy = false;
+  #tokens = h("span.hint.tokens");
+  #connection = h("span", { role: "status" });
+  #trouble = h("div");
+  #stop = button(t("Stop", "중지"), () => this.#socket.cancel(), { hidden: true });
+  #send = button(t("Send", "보내기"), () => this.#sendTyped(), { class: "primary" });
+  #input = h("textarea", {
+    rows: 3,
+    "aria-label": t("Message", "메시지"),
+    placeholder: t(
+      "Ask the tutor. Ctrl+Enter sends.",
+      "튜터에게 질문하세요. Ctrl+Enter로 보냅니다.",
+    ),
+    oninput: () => this.#draft.update({ message: this.#input.value }),
+    onkeydown: ({ key, ctrlKey, metaKey, isComposing }) => {
+      if (key === "Enter" && (ctrlKey || metaKey) && !isComposing) this.#send.click();
+    },
+  });
+
+  constructor(session, draft, signal) {
+    this.#session = session;
+    this.#draft = draft;
+    this.#input.value = draft.values.message;
+    this.#conversation = new Conversation(session.id, introduction(session));
+    this.#socket = new ChatSocket(session.wsUrl, signal, (isOpen) => {
+      fill(this.#connection, !isOpen && badge(t("Reconnecting…", "다시 연결하는 중…"), "warn"));
+      if (isOpen) this.#catchUp();
+    });
+    this.#showTokens(session);
+    this.#catchUp();
+  }
+
+  draw() {
+    const save = button(t("SAVE the code", "코드 SAVE"), () => this.#say("SAVE"));
+    return h(
+      "section.card.chat",
+      h("div.row.spread", h("h2", t("Tutor", "튜터")), this.#connection, this.#tokens),
+      this.#conversation.element,
+      this.#trouble,
+      this.#input,
+      h("div.row", save, h("div.row.end", this.#stop, this.#send)),
+    );
+  }
+
+  async #sendTyped() {
+    const text = this.#input.value;
+    if (this.#isBusy || !text.trim()) return;
+    this.#type("");
+    const wasTaken = await this.#say(text);
+    if (!wasTaken) this.#type([text, this.#input.value].filter(Boolean).join("\n"));
+  }
+
+  #type(message) {
+    this.#input.value = message;
+    this.#draft.update({ message });
+  }
+
+  /** Resolves to whether the turn is in the transcript. */
+  async #say(text) {
+    if (this.#isBusy) return false;
+    this.#setBusy(true);
+    fill(this.#trouble);
+    const before = this.#conversation.lastTurn;
+    const ending = await this.#exchange(text, this.#conversation.begin(text));
+    if (document.activeElement === this.#stop) this.#input.focus();
+    this.#stop.hidden = true;
+    if (!ending.turn) this.#conversation.dropPending();
+    if (ending.type === "error") fill(this.#trouble, failure({ message: ending.error }));
+    if (ending.type === "lost") fill(this.#trouble, failure({ message: connectionLost() }));
+    await this.#catchUp();
+    this.#setBusy(false);
+    return Boolean(ending.turn) || this.#conversation.lastTurn > before;
+  }
+
+  /** Resolves to the last frame of the turn, or its like if the turn went over HTTP. */
+  async #exchange(text, onDelta) {
+    const code = text.trim().toLowerCase() === "save" ? this.#draft.values.code : undefined;
+    const streamed = this.#socket.stream({ message: text, code }, onDelta);
+    this.#stop.hidden = !streamed;
+    if (streamed) return streamed;
+    try {
+      const path = `session/${this.#session.id}/messages`;
+      const { aiMessage } = await post(path, { content: text, code });
+      onDelta(aiMessage.content);
+      return { type: "done", turn: aiMessage.turn };
+    } catch (error) {
+      return { type: "error", error: error.message };
+    }
+  }
+
+  async #catchUp() {
+    try {
+      const path = `session/${this.#session.id}`;
+      const [session] = await Promise.all([get(path), this.#conversation.catchUp()]);
+      this.#showTokens(session);
+    } catch (error) {
+      fill(
+        this.#trouble,
+        failure(error, () => (fill(this.#trouble), this.#catchUp())),
+      );
+    }
+  }
+
+  #setBusy(isBusy) {
+    this.#isBusy = isBusy;
+    // Switching draws the page anew, which would cut the reply short.
+    document.getElementById("language").disabled = isBusy;
+  }
+
+  #showTokens({ totalTokens, tokenLimit }) {
+    const used = number(totalTokens) + (tokenLimit === null ? "" : ` / ${number(tokenLimit)}`);
+    fill(this.#tokens, t(`${used} tokens used`, `사용한 토큰 ${used}`));
+  }
+}
+
+const connectionLost = () =>
+  t(
+    "The connection was lost, so the reply may be cut short.",
+    "연결이 끊겨 답변이 중간에 끝났을 수 있습니다.",
+  );
+
+const introduction = ({ tutorMode }) => [
+  tutorMode === "code"
+    ? t("The tutor may write code for you. ", "튜터에게 코드를 요청할 수 있습니다. ")
+    : t("The tutor gives hints, not the solution. ", "튜터는 정답 대신 힌트를 줍니다. "),
+  t(
+    "Your prompts are graded too. SAVE records a first version of your code, and is not graded.",
+    "프롬프트도 채점됩니다. SAVE는 코드의 첫 버전을 기록하며, 채점되지 않습니다.",
+  ),
+];

@@ -1,0 +1,72 @@
+// The messages on screen. The server's transcript is the truth; a pending turn stands in for it.
+
+import { messagesOf } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { label } from "../common/labels.js";
+import { t } from "../common/language.js";
+import { markdown } from "../common/markdown.js";
+import { badge } from "../common/widgets.js";
+
+const NEAR_THE_END_PIXELS = 80;
+
+export class Conversation {
+  #sessionId;
+  #lastTurn = 0;
+  #stored = h("div.stack", { role: "log", "aria-label": t("Conversation", "대화") });
+  // Outside the log, so that a screen reader hears a reply once, when it is whole.
+  #pending = h("div.stack.pending");
+
+  constructor(sessionId, introduction) {
+    this.#sessionId = sessionId;
+    const parts = [h("p.hint", introduction), this.#stored, this.#pending];
+    this.element = h("div.conversation.stack", { tabindex: 0 }, parts);
+  }
+
+  get lastTurn() {
+    return this.#lastTurn;
+  }
+
+  /** Shows the prompt, and returns a function that adds to its reply. */
+  begin(prompt) {
+    const reply = h("div.message.tutor", h("p.loading", t("Thinking…", "생각하는 중…")));
+    fill(this.#pending, message({ role: "USER", content: prompt }), reply);
+    this.element.scrollTop = this.element.scrollHeight;
+    let text = "";
+    return (delta) => this.#following(() => fill(reply, markdown((text += delta))));
+  }
+
+  dropPending() {
+    fill(this.#pending);
+  }
+
+  async catchUp() {
+    const fetched = await messagesOf(this.#sessionId, this.#lastTurn);
+    // Another call may have caught up in the meantime.
+    const fresh = fetched.filter(({ turn }) => turn > this.#lastTurn);
+    if (fresh.length === 0) return;
+    this.#lastTurn = fresh.at(-1).turn;
+    this.#following(() => {
+      this.#stored.append(...fresh.map(message));
+      this.dropPending();
+    });
+  }
+
+  /** Keeps the end in view, unless the candidate has scrolled back. */
+  #following(change) {
+    const { scrollHeight, scrollTop, clientHeight } = this.element;
+    change();
+    if (scrollHeight - scrollTop - clientHeight > NEAR_THE_END_PIXELS) return;
+    this.element.scrollTop = this.element.scrollHeight;
+  }
+}
+
+function message({ role, content, blocked }) {
+  const speaker = h("span.unseen", role === "USER" ? t("You:", "나:") : t("Tutor:", "튜터:"));
+  if (role === "USER") return h("div.message.own", speaker, h("p.verbatim", content));
+  return h(
+    "div.message.tutor",
+    speaker,
+    blocked && badge(label(blocked), "bad"),
+    markdown(content),
+  );
+}

@@ -1,0 +1,51 @@
+// Calls to the API, with this tab's credential.
+
+import { t } from "./language.js";
+
+const STORED = "vibegrade.credential";
+
+export const credential = () => sessionStorage.getItem(STORED);
+
+export function setCredential(secret) {
+  if (secret) sessionStorage.setItem(STORED, secret);
+  else sessionStorage.removeItem(STORED);
+}
+
+/** The URL is relative to /console, which keeps API Gateway's stage. */
+export async function request(method, path, body) {
+  const headers = { "X-API-Key": credential(), "Content-Type": "application/json" };
+  const response = await fetch(`api/${path}`, { method, headers, body, cache: "no-store" }).catch(
+    () => {
+      throw new Error(t("The server cannot be reached.", "서버에 연결할 수 없습니다."));
+    },
+  );
+  if (response.ok) return response;
+  // API Gateway's own refusals have `message`.
+  const { detail, message } = await response.json().catch(() => ({}));
+  const cause = detail?.error_message ?? message ?? `HTTP ${response.status}`;
+  throw Object.assign(new Error(cause), { status: response.status });
+}
+
+export const get = async (path) => (await request("GET", path)).json();
+
+export const post = async (path, body) =>
+  (await request("POST", path, JSON.stringify(body))).json();
+
+export const withAfter = (path, after) =>
+  after === undefined ? path : `${path}${path.includes("?") ? "&" : "?"}after=${after}`;
+
+export async function messagesOf(sessionId, after = 0) {
+  const messages = [];
+  while (after !== null) {
+    const page = await get(`session/${sessionId}/messages?after=${after}`);
+    messages.push(...page.messages);
+    after = page.nextAfter;
+  }
+  return messages;
+}
+
+/** Resolves to whether the page is still shown. */
+export async function pause(seconds, signal) {
+  await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+  return !signal.aborted;
+}

@@ -1,0 +1,26 @@
+// The only way that the console makes elements. A string is always a text node, never markup.
+
+/** `h("p.muted", {title}, ...children)`. The attributes are optional; `onclick` adds a listener. */
+export function h(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (isAbsent(value)) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    // The security policy forbids the style attribute, but not its properties.
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  element.classList.add(...classes);
+  return fill(element, children);
+}
+
+/** Replaces the children. Lists are flattened, and null, undefined and false are left out. */
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (!isAbsent(child)) element.append(child);
+  return element;
+}
+
+const isAbsent = (value) => value === null || value === undefined || value === false;

@@ -1,0 +1,76 @@
+// The API's codes, in words.
+
+import { t } from "./language.js";
+
+const LABELS = {
+  prompt_score: ["Prompts", "프롬프트"],
+  correctness_score: ["Correctness", "정확성"],
+  performance_score: ["Performance", "성능"],
+
+  AC: ["Passed", "정답"],
+  WA: ["Wrong answer", "오답"],
+  TLE: ["Time limit", "시간 초과"],
+  MLE: ["Memory limit", "메모리 초과"],
+  OLE: ["Output limit", "출력 초과"],
+  RE: ["Runtime error", "런타임 오류"],
+  CE: ["Compile error", "컴파일 오류"],
+  SAMPLE: ["Sample", "예제"],
+  PUBLIC: ["Public", "공개"],
+  PRIVATE: ["Hidden", "비공개"],
+
+  R1: ["Logic and efficiency", "논리와 효율"],
+  R2: ["Clarity", "명확성"],
+  R3: ["Structure", "구조"],
+  R4: ["Use of context", "맥락 활용"],
+  CREATION: ["Creation", "생성"],
+  REFINEMENT: ["Refinement", "개선"],
+  DEBUGGING: ["Debugging", "디버깅"],
+  EXPLORATION: ["Exploration", "탐색"],
+  SETTING: ["Setting", "설정"],
+  FOLLOW_UP: ["Follow-up", "후속 질문"],
+  DIRECT_ANSWER: ["Blocked: asked for the answer", "차단: 정답 요구"],
+  JAILBREAK: ["Blocked: tried to lift the rules", "차단: 규칙 우회 시도"],
+  OFF_TOPIC: ["Blocked: off topic", "차단: 주제 이탈"],
+
+  turn: ["Rating the prompts", "프롬프트 평가"],
+  judgement: ["Running the tests", "테스트 실행"],
+  analysis: ["Measuring the code", "코드 분석"],
+  review: ["Reviewing the code", "코드 리뷰"],
+  opinion: ["The panel's debate", "평가단 토론"],
+  verdict: ["The verdict", "최종 판정"],
+  strict: ["Strict examiner", "엄격한 평가자"],
+  advocate: ["Advocate", "옹호자"],
+  neutral: ["Neutral examiner", "중립 평가자"],
+
+  efficiency_review: ["Efficiency", "효율성"],
+  readability_review: ["Readability", "가독성"],
+  error_handling_review: ["Error handling", "예외 처리"],
+  overall_summary: ["Summary", "요약"],
+  consensus_summary: ["Consensus", "합의 요약"],
+  holistic_flow_analysis: ["Analysis", "종합 분석"],
+  score_rationale: ["Reasons for the score", "점수 근거"],
+  context_analysis: ["Use of context", "맥락 유지"],
+  prompt_quality_assessment: ["Prompts", "프롬프트"],
+  code_quality_assessment: ["Code", "코드"],
+
+  unverified_evidence: ["Unverified evidence", "확인되지 않은 근거"],
+  complexity_not_measured: ["Complexity not measured", "복잡도 측정 불가"],
+  model_refused: ["The model refused", "모델 응답 거부"],
+  split_panel: ["Split panel", "평가단 의견 불일치"],
+  near_boundary: ["Near a grade boundary", "등급 경계 근접"],
+  suspected_injection: ["Suspected injection", "인젝션 의심"],
+
+  graded: ["Graded", "채점"],
+  appealed: ["Appealed", "이의 신청"],
+  overridden: ["Overridden", "점수 조정"],
+  confirmed: ["Confirmed", "점수 확정"],
+  regraded: ["Regraded", "재채점"],
+
+  python: ["Python", "Python"],
+  c: ["C", "C"],
+  cpp: ["C++", "C++"],
+  java: ["Java", "Java"],
+  javascript: ["JavaScript", "JavaScript"],
+};
+
+export const label = (code) => (Object.hasOwn(LABELS, code) ? t(...LABELS[code]) : code);

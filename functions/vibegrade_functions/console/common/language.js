@@ -1,0 +1,18 @@
+// Korean and English. Each text stands beside its translation, so neither can be forgotten.
+
+const STORED = "vibegrade.language";
+
+export function language() {
+  const preferred = navigator.languages.find((tag) => /^(ko|en)\b/.test(tag)) ?? "en";
+  return localStorage.getItem(STORED) ?? preferred.slice(0, 2);
+}
+
+export const switchLanguage = (chosen) => localStorage.setItem(STORED, chosen);
+
+export const t = (english, korean) => (language() === "ko" ? korean : english);
+
+export const number = (value) =>
+  value?.toLocaleString(language(), { maximumFractionDigits: 2 }) ?? "–";
+
+export const moment = (time) =>
+  new Date(time).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });

@@ -1,0 +1,112 @@
+// The parts that pages are made of.
+
+import { get, withAfter } from "./api.js";
+import { fill, h } from "./dom.js";
+import { t } from "./language.js";
+
+export const loading = (text = t("Loading…", "불러오는 중…")) =>
+  h("p.loading", { role: "status" }, text);
+
+export const empty = (...content) => h("div.empty", content);
+
+export const badge = (text, tone) => h("span.badge", { class: tone }, text);
+
+export const card = (title, ...content) => h("section.card", title && h("h2", title), content);
+
+export const field = (name, input) => h("label.field", h("span", name), input);
+
+export const facts = (...items) =>
+  h(
+    "p.facts",
+    items.filter(Boolean).map((item) => h("span", item)),
+  );
+
+export const heading = (title, details, ...actions) =>
+  h("div.heading", h("div", h("h1", title), details), h("div.row", actions));
+
+export const failure = (error, retry) =>
+  h(
+    "div.notice.bad",
+    { role: "alert" },
+    h("span", error.message),
+    retry && button(t("Try again", "다시 시도"), retry),
+  );
+
+/** A bar that only repeats a figure beside it. `share` is from 0 to 1. */
+export const bar = (share) => h("span.bar", { "aria-hidden": "true", "--share": share });
+
+export const disclosure = (summary, ...content) => h("details", h("summary", summary), content);
+
+export function button(text, action, attributes = {}) {
+  const onclick = () => attempt(element, action);
+  const element = h("button", { type: "button", onclick, ...attributes }, text);
+  return element;
+}
+
+/** `action` gets the fields by name. */
+export function form(verb, action, ...content) {
+  const submit = h("button.primary", verb);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    attempt(submit, () => action(Object.fromEntries(new FormData(event.target))));
+  };
+  return h("form.stack", { onsubmit }, content, h("div.row", submit));
+}
+
+/** A form in a modal dialog. It stays open, with what was typed, if `action` fails. */
+export function ask(title, verb, action, ...content) {
+  const finish = async (values) => (await action(values), dialog.close());
+  const body = form(verb, finish, content);
+  const cancel = button(t("Cancel", "취소"), () => dialog.close(), { class: "quiet" });
+  body.lastChild.prepend(cancel);
+  const onclose = () => dialog.remove();
+  const dialog = h("dialog", { "aria-label": title, onclose }, h("h2", title), body);
+  document.querySelector("main").append(dialog);
+  dialog.showModal();
+}
+
+/** Runs one action at a time for a control, and shows a failure under the control's row. */
+export async function attempt(control, action) {
+  // Not `disabled`, which would take the keyboard's focus away.
+  if (control.ariaBusy) return;
+  control.ariaBusy = "true";
+  const place = control.closest(".heading") ?? control.closest(".row") ?? control;
+  if (place.nextElementSibling?.matches(".attempt")) place.nextElementSibling.remove();
+  try {
+    await action();
+  } catch (error) {
+    place.after(h("div.attempt", failure(error)));
+  } finally {
+    control.ariaBusy = null;
+  }
+}
+
+/** A column is `[heading, item => cell, class]`. */
+export function table(columns, items) {
+  const headings = columns.map(([name, , kind]) => h("th", { scope: "col", class: kind }, name));
+  const body = h(
+    "tbody",
+    items.map((item) => tableRow(columns, item)),
+  );
+  return h("div.scroll", { tabindex: 0 }, h("table", h("thead", h("tr", headings)), body));
+}
+
+const tableRow = (columns, item) =>
+  h(
+    "tr",
+    columns.map(([, cell, kind]) => h("td", { class: kind }, cell(item))),
+  );
+
+/** A table of `first`, a page from `path`, that fetches the next pages on request. */
+export function pagedTable(columns, path, first, key = "items") {
+  const shown = table(columns, first[key]);
+  const footer = h("div.row");
+  let after = first.nextAfter;
+  const more = button(t("Show more", "더 보기"), async () => {
+    const page = await get(withAfter(path, after));
+    shown.querySelector("tbody").append(...page[key].map((item) => tableRow(columns, item)));
+    after = page.nextAfter;
+    if (after === null) fill(footer);
+  });
+  return [shown, fill(footer, after !== null && more)];
+}

@@ -1,0 +1,137 @@
+// Problems: the list, one problem, uploading one, and starting a session on one.
+
+import { get, post, request } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { label } from "../common/labels.js";
+import { language, number, t } from "../common/language.js";
+import { statement } from "../common/statement.js";
+import {
+  ask,
+  button,
+  card,
+  empty,
+  facts,
+  field,
+  heading,
+  pagedTable,
+  table,
+} from "../common/widgets.js";
+
+const EXCERPT_CHARACTERS = 120;
+
+export async function problemsPage({ me }) {
+  const first = await get("problems");
+  const isOperator = me.role === "operator";
+  const invitation = h("div", { "aria-live": "polite" });
+  const link = ({ specId, title }) => h("a", { href: `#/problems/${specId}` }, title);
+  const columns = [
+    [t("Problem", "문제"), (problem) => [link(problem), h("p.hint", problem.specId)]],
+    [t("Version", "버전"), ({ version }) => version, "figure optional"],
+    [t("Tests", "테스트"), ({ tests }) => tests, "figure optional"],
+    isOperator && [
+      h("span.unseen", t("Actions", "작업")),
+      ({ specId, title }) => startButton(specId, title, invitation),
+      "figure",
+    ],
+  ].filter(Boolean);
+  return h(
+    "div.page",
+    heading(t("Problems", "문제"), null, isOperator && button(t("Upload", "업로드"), upload)),
+    invitation,
+    first.items.length > 0
+      ? card(null, pagedTable(columns, "problems", first))
+      : empty(t("There are no problems yet.", "아직 문제가 없습니다.")),
+  );
+}
+
+export async function problemPage({ id, me }) {
+  const { title, content_md: text, checker_json: checks, hints } = await get(`problems/${id}`);
+  const invitation = h("div", { "aria-live": "polite" });
+  const samples = checks.test_cases
+    .filter(({ group }) => group === "SAMPLE")
+    .map(({ input, expected_output: answer }) => ({ input, answer }));
+  const columns = [
+    [t("Test", "테스트"), (test) => [test.id, " ", h("span.hint", label(test.group))], "words"],
+    [t("Input", "입력"), (test) => excerpt(test.input), "words"],
+    [t("Answer", "정답"), (test) => excerpt(test.expected_output), "words"],
+  ];
+  const hint = (texts) => h("li", texts[language()] ?? Object.values(texts)[0]);
+  return h(
+    "div.page",
+    heading(title, facts(id), me.role === "operator" && startButton(id, title, invitation)),
+    invitation,
+    card(null, statement(text, samples)),
+    hints.length > 0 && card(t("The tutor's hints", "튜터의 힌트"), h("ol", hints.map(hint))),
+    card(t("Tests", "테스트"), table(columns, checks.test_cases)),
+  );
+}
+
+function excerpt(data = "") {
+  if (data.sha256) return h("span.hint", `${number(data.size / 1024)} KB`);
+  const isLong = data.length > EXCERPT_CHARACTERS;
+  return h("p.diagnostic", isLong ? `${data.slice(0, EXCERPT_CHARACTERS)}…` : data);
+}
+
+const idInput = (name, value) =>
+  h("input", { name, value, type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, required: true });
+
+function upload() {
+  const send = async ({ specId, file }) => {
+    await request("PUT", `problems/${Number(specId)}`, await file.text());
+    location.hash = `#/problems/${Number(specId)}`;
+  };
+  const file = h("input", { name: "file", type: "file", accept: ".json", required: true });
+  const versions = t(
+    "If the id is in use, the file becomes that problem's next version.",
+    "이미 있는 ID이면 그 문제의 새 버전이 됩니다.",
+  );
+  ask(
+    t("Upload a problem", "문제 업로드"),
+    t("Store the problem", "문제 저장"),
+    send,
+    field(t("Problem id", "문제 ID"), idInput("specId")),
+    h("p.hint", versions),
+    field(t("JSON file", "JSON 파일"), file),
+  );
+}
+
+function startButton(specId, title, invitation) {
+  const start = async (seat) => {
+    const ids = Object.entries({ ...seat, specId }).map(([name, id]) => [name, Number(id)]);
+    const session = await post("session/start", Object.fromEntries(ids));
+    fill(invitation, candidatesLink(session, title)).scrollIntoView({ block: "nearest" });
+  };
+  const name = t("Start a session", "세션 시작");
+  return button(name, () =>
+    ask(
+      name,
+      t("Make the link", "링크 만들기"),
+      start,
+      h("p.muted", title),
+      field(t("Exam id", "시험 ID"), idInput("examId", 1)),
+      field(t("Participant id", "응시자 ID"), idInput("participantId", 1)),
+    ),
+  );
+}
+
+function candidatesLink({ token, participantId }, title) {
+  const href = `${location.origin}${location.pathname}#token=${encodeURIComponent(token)}`;
+  const name = t("The candidate's link", "응시자 링크");
+  const shown = h("input.grow", { value: href, readonly: true, "aria-label": name });
+  const copy = button(t("Copy", "복사"), async () => {
+    shown.select();
+    await navigator.clipboard.writeText(href);
+    fill(copy, t("Copied", "복사됨"));
+  });
+  // With `noopener`, the new tab does not inherit this tab's key.
+  const open = { href, target: "_blank", rel: "noopener" };
+  return card(
+    name,
+    facts(title, `${t("Participant", "응시자")} ${participantId}`),
+    h("div.row", shown, copy, h("a.button.primary", open, t("Open the exam", "시험 열기"))),
+    h(
+      "p.hint",
+      t("Whoever has it can take this exam.", "링크가 있으면 누구나 응시할 수 있습니다."),
+    ),
+  );
+}

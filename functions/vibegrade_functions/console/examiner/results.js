@@ -1,0 +1,59 @@
+// Tables of results: an exam's ranking, and the review queue.
+
+import { get } from "../common/api.js";
+import { h } from "../common/dom.js";
+import { label } from "../common/labels.js";
+import { number, t } from "../common/language.js";
+import { badge, card, empty, facts, heading, pagedTable } from "../common/widgets.js";
+import { PARTS, flagBadges, shortGrade } from "../grade/scores.js";
+
+export const examName = (id) => t(`Exam ${id}`, `시험 ${id}`);
+
+export const examLink = (id) => h("a", { href: `#/exams/${id}` }, examName(id));
+
+export const rankingColumns = () => [
+  [t("Rank", "순위"), ({ rank }) => number(rank), "figure"],
+  ...resultColumns(),
+  ...PARTS.map((part) => [label(part), ({ scores }) => number(scores?.[part]), "figure"]),
+  [t("Tokens", "토큰"), ({ tokens }) => number(tokens), "figure"],
+  [t("Notes", "비고"), notes],
+];
+
+export async function queuePage({ id }) {
+  const path = id ? `review-queue?examId=${id}` : "review-queue";
+  const first = await get(path);
+  const columns = [
+    ...resultColumns(),
+    [t("Why", "사유"), notes],
+    [t("Exam", "시험"), ({ examId }) => examLink(examId), "tight"],
+  ];
+  const purpose = t("Grades that a person should look at", "사람이 확인해야 하는 채점 결과");
+  return h(
+    "div.page",
+    heading(t("Review queue", "검토 대기"), facts(purpose, id && examLink(id))),
+    first.items.length > 0
+      ? card(null, pagedTable(columns, path, first))
+      : empty(t("Nothing is waiting for review.", "검토할 제출이 없습니다.")),
+  );
+}
+
+const resultColumns = () => [
+  [
+    t("Participant", "응시자"),
+    (result) => h("a", { href: `#/submissions/${result.submissionId}` }, result.participantId),
+    "tight",
+  ],
+  [t("Grade", "성적"), gradeOf],
+  [t("Problem", "문제"), (result) => result.problemTitle, "words"],
+];
+
+const gradeOf = ({ scores, provisional }) =>
+  scores ? shortGrade(scores, provisional) : badge(t("Not graded", "채점 실패"), "bad");
+
+const notes = ({ flags, overridden, error }) =>
+  h(
+    "div.row",
+    flagBadges(flags),
+    overridden && badge(label("overridden")),
+    error && h("span.hint", error),
+  );

@@ -1,0 +1,92 @@
+// One submission, with the decisions that an examiner can take on it.
+
+import { get, post } from "../common/api.js";
+import { h } from "../common/dom.js";
+import { moment, t } from "../common/language.js";
+import { ask, button, facts, field, heading } from "../common/widgets.js";
+import { progress } from "../grade/progress.js";
+import { report } from "../grade/report.js";
+import { regrading } from "./regrade.js";
+import { examLink } from "./results.js";
+
+export async function submissionPage(context) {
+  const { id, reload } = context;
+  const path = `submissions/${id}`;
+  const record = await get(path);
+  if (record.status !== "DONE") {
+    const title = t(`Submission ${id}`, `제출 ${id}`);
+    return h("div.page.slim", heading(title), progress(record, context));
+  }
+  const history = await get(`${path}/history`);
+  const regrade = regrading("submissionId", record.provisional, context);
+  const decide = (decision) => async (fields) => {
+    await post(`${path}/${decision}`, { ...fields, reviewer: fields.reviewer.trim() || undefined });
+    reload();
+  };
+  return h(
+    "div.page",
+    heading(
+      record.evidence.problem_title,
+      particulars(record.evidence),
+      regrade.button,
+      button(t("Confirm", "점수 확정"), () => confirm(decide("confirm"))),
+      button(t("Override", "점수 조정"), () => override(decide("override")), { class: "primary" }),
+    ),
+    regrade.panel,
+    history.appeal_open && openAppeal(history),
+    await report(record, history, record.flags),
+  );
+}
+
+const particulars = ({ submission, problem_version: version }) =>
+  facts(
+    `${t("Participant", "응시자")} ${submission.participant_id}`,
+    examLink(submission.exam_id),
+    h(
+      "a",
+      { href: `#/problems/${submission.spec_id}` },
+      t(`Problem v${version}`, `문제 v${version}`),
+    ),
+    moment(submission.submitted_at),
+  );
+
+function openAppeal({ events }) {
+  const { reason } = events.findLast(({ action }) => action === "appealed");
+  return h("div.notice.warn", h("b", t("Open appeal", "이의 신청")), h("p.verbatim", reason));
+}
+
+function override(send) {
+  const limits = { min: 0, max: 100, step: 0.01, required: true };
+  const effect = t(
+    "The three parts are scaled to the new total, and the letter is worked out again.",
+    "세 영역의 점수를 새 총점에 맞게 조정하고, 등급을 다시 계산합니다.",
+  );
+  ask(
+    t("Override the grade", "점수 조정"),
+    t("Save the new grade", "새 점수 저장"),
+    (fields) => send({ ...fields, total_score: Number(fields.total_score) }),
+    h("p.muted", effect),
+    field(
+      t("New total", "새 총점"),
+      h("input", { name: "total_score", type: "number", ...limits }),
+    ),
+    justification(),
+  );
+}
+
+function confirm(send) {
+  const effect = t(
+    "The grade stands. This closes an appeal, and takes the submission out of the queue.",
+    "점수를 그대로 유지합니다. 이의 신청이 종결되고 검토 대기에서 빠집니다.",
+  );
+  const title = t("Confirm the grade", "점수 확정");
+  ask(title, t("Uphold the grade", "확정하기"), send, h("p.muted", effect), justification());
+}
+
+const justification = () => [
+  field(
+    t("Reason, which the candidate can read", "사유 (응시자에게 공개됩니다)"),
+    h("textarea", { name: "reason", rows: 4, required: true }),
+  ),
+  field(t("Your name (optional)", "검토자 이름 (선택)"), h("input", { name: "reviewer" })),
+];

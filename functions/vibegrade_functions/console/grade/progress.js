@@ -1,0 +1,56 @@
+// A submission that has no grade yet: its steps as they finish, or why it failed.
+
+import { get, pause, post } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { label } from "../common/labels.js";
+import { t } from "../common/language.js";
+import { bar, button, card, failure, loading } from "../common/widgets.js";
+
+const POLL_SECONDS = 1;
+// Most failures are resumed by themselves, but not soon.
+const POLL_SECONDS_AFTER_FAILURE = 10;
+
+export function progress(record, context) {
+  const view = h("div.stack", standing(record, context));
+  follow(record, view, context);
+  return card(t("Grading", "채점"), view);
+}
+
+async function follow(record, view, context) {
+  const seconds = () => (record.status === "FAILED" ? POLL_SECONDS_AFTER_FAILURE : POLL_SECONDS);
+  let drawn = JSON.stringify(record);
+  while (await pause(seconds(), context.signal)) {
+    let trouble = null;
+    try {
+      record = await get(`submissions/${record.submissionId}`);
+    } catch (error) {
+      trouble = error;
+    }
+    if (context.signal.aborted) return;
+    if (record.status === "DONE") return context.reload();
+    // Drawing the same again would take the focus off the button.
+    const state = trouble?.message ?? JSON.stringify(record);
+    if (state !== drawn) fill(view, standing(record, context), trouble && failure(trouble));
+    drawn = state;
+  }
+}
+
+function standing(record, { reload }) {
+  const steps = Object.entries(record.progress).filter(([, { total }]) => total > 0);
+  const list = h("ol.meters", steps.map(step));
+  if (record.status !== "FAILED") {
+    const queued = t("Waiting to start…", "채점을 기다리는 중…");
+    const running = t("Grading. You may close this page.", "채점 중입니다. 창을 닫아도 됩니다.");
+    return [loading(record.status === "QUEUED" ? queued : running), list];
+  }
+  const retry = async () => (await post(`submissions/${record.submissionId}/retry`), reload());
+  const stopped = t("Grading stopped, and gave no grade.", "채점이 중단되어 점수가 없습니다.");
+  return [
+    failure({ message: `${stopped} ${record.error}` }),
+    list,
+    h("div.row", button(t("Resume grading", "채점 재개"), retry, { class: "primary" })),
+  ];
+}
+
+const step = ([name, { done, total }]) =>
+  h("li", h("span", label(name)), bar(done / total), h("span.figure", `${done} / ${total}`));

@@ -1,0 +1,44 @@
+// A grade, large and small. Wherever one shows, so does whether it is provisional.
+
+import { h } from "../common/dom.js";
+import { label } from "../common/labels.js";
+import { moment, number, t } from "../common/language.js";
+import { badge, bar } from "../common/widgets.js";
+
+export const PARTS = ["prompt_score", "correctness_score", "performance_score"];
+
+export const provisionalBadge = (isProvisional) =>
+  Boolean(isProvisional) && badge(t("Provisional", "잠정"), "warn");
+
+export const flagBadges = (flags) => flags.map((flag) => badge(label(flag), "warn"));
+
+export const shortGrade = ({ total_score, grade }, isProvisional) =>
+  h("span.grade", h("b", grade), " ", number(total_score), " ", provisionalBadge(isProvisional));
+
+export function scoreCard({ final_scores: scores, provisional, override, rubric }, flags) {
+  const part = (name) => {
+    const weight = `${number(100 * rubric.weights[name.replace("_score", "")])}%`;
+    const title = h("span", label(name), " ", h("span.hint", weight));
+    return h("li", title, bar(scores[name] / 100), h("span.figure", number(scores[name])));
+  };
+  const caveat = t(
+    "Provisional: rated by the rules engine, without a language model.",
+    "잠정 결과: 언어 모델 없이 규칙 엔진이 평가했습니다.",
+  );
+  return h(
+    "section.card",
+    { "aria-label": t("Grade", "성적") },
+    h(
+      "div.scores",
+      h("p.letter", scores.grade),
+      h("p.total", h("b", number(scores.total_score)), h("span.muted", " / 100")),
+      h("ul.meters", PARTS.map(part)),
+    ),
+    flags.length > 0 && h("div.row", flagBadges(flags)),
+    provisional && h("p.notice.warn", caveat),
+    override && h("p.notice.verbatim", overrideNote(override)),
+  );
+}
+
+const overrideNote = ({ by, at, reason }) =>
+  `${label("overridden")} · ${by} · ${moment(at)}\n${reason}`;

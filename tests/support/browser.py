@@ -1,0 +1,31 @@
+"""Chromium, driven by Playwright, and a page that notes whatever the browser complains of."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+_PATIENCE_MS = 60_000
+
+
+@contextmanager
+def chromium():
+    program = shutil.which("chromium")
+    if program is None:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("The console's tests need `chromium` on PATH.")
+    expect.set_options(timeout=_PATIENCE_MS)
+    # Playwright's own flags already turn off the browser's background networking.
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+
+def open_page(browser, complaints, **options):
+    """A page with storage of its own. A breach of the security policy is a console error."""
+    context = browser.new_context(**{"locale": "en-GB", **options})
+    context.set_default_timeout(_PATIENCE_MS)
+    context.on("console", lambda said: said.type == "error" and complaints.append(said.text))
+    context.on("weberror", lambda thrown: complaints.append(str(thrown.error)))
+    return context.new_page()
