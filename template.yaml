@@ -88,6 +88,10 @@ Parameters:
   ModelRpm: {Type: Number, Default: 1000, MinValue: 1}
   ModelTpm: {Type: String, Default: "", AllowedPattern: "([1-9][0-9]*)?"}
   JudgeRpm: {Type: String, Default: "", AllowedPattern: "([1-9][0-9]*)?"}
+  Prices:
+    Type: String
+    Default: ""
+    Description: For exam costs. MODEL=input/output/cached in dollars a million tokens, with commas.
   RequestsPerSecond:
     Type: Number
     Default: 1000
@@ -246,6 +250,7 @@ Resources:
           - Status: Enabled
             NoncurrentVersionExpiration: {NoncurrentDays: 35}
             ExpiredObjectDeleteMarker: true
+          - {Status: Enabled, Prefix: exports/, ExpirationInDays: 1, NoncurrentVersionExpiration: {NoncurrentDays: 1}}
 
   DataBucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -275,12 +280,12 @@ Resources:
           - Effect: Allow
             Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query]
             Resource: !GetAtt LiveTable.Arn
-            Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [session/*, seat/*]}}
+            Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [session/*, participant/*]}}
           - Effect: Allow
             Action: [s3:GetObject, s3:PutObject]
             Resource:
               - !Sub ${DataBucket.Arn}/documents/session/*
-              - !Sub ${DataBucket.Arn}/documents/seat/*
+              - !Sub ${DataBucket.Arn}/documents/participant/*
 
   UseSubmissions:
     Type: AWS::IAM::ManagedPolicy
@@ -295,6 +300,20 @@ Resources:
           - Effect: Allow
             Action: [s3:GetObject, s3:PutObject]
             Resource: !Sub ${DataBucket.Arn}/documents/submission/*
+
+  UseRegrades:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query]
+            Resource: !GetAtt LiveTable.Arn
+            Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [regrade/*]}}
+          - Effect: Allow
+            Action: [s3:GetObject, s3:PutObject]
+            Resource: !Sub ${DataBucket.Arn}/documents/regrade/*
 
   UseUnsettledList:
     Type: AWS::IAM::ManagedPolicy
@@ -356,6 +375,8 @@ Resources:
           VIBEGRADE_GRADING_ARN: !Ref GradingStateMachine
           VIBEGRADE_SUMMARISE_ARN: !GetAtt SummariseFunction.Arn
           VIBEGRADE_WS_URL: !Sub wss://${ChatSocket}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+          VIBEGRADE_REGRADE_ARN: !GetAtt RegradeFunction.Arn
+          VIBEGRADE_PRICES: !Ref Prices
           VIBEGRADE_TRUSTED_CIDRS: !Ref TrustedCidrs
           VIBEGRADE_SECRETS: !Sub ${Secrets.Outputs.Keys},${Secrets.Outputs.Model},${Secrets.Outputs.Judge},${Data.Outputs.DatabaseSecret},${Data.Outputs.CacheSecret}
       Policies:
@@ -370,13 +391,14 @@ Resources:
               Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query, dynamodb:DeleteItem]
               Resource: !GetAtt LiveTable.Arn
             - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject]
-              Resource: !Sub ${DataBucket.Arn}/documents/*
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+              Resource: [!Sub "${DataBucket.Arn}/documents/*", !Sub "${DataBucket.Arn}/exports/*"]
             - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${DataBucket.Arn}/tests/*"}
             # Without this, S3 answers 403 and not 404 about an object that is missing.
             - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt DataBucket.Arn}
             - {Effect: Allow, Action: states:DescribeStateMachine, Resource: !Ref GradingStateMachine}
             - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt SummariseFunction.Arn}
+            - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt RegradeFunction.Arn}
 
   StreamFunction:
     Type: AWS::Serverless::Function
@@ -576,6 +598,7 @@ Resources:
         Variables:
           VIBEGRADE_SECRETS: !GetAtt Data.Outputs.DatabaseSecret
       Policies:
+        - !Ref UseRegrades
         - !Ref UseSubmissions
         - Version: "2012-10-17"
           Statement:
@@ -615,6 +638,7 @@ Resources:
       Handler: vibegrade_functions.steps.record_failure.handler
       Timeout: 60
       Policies:
+        - !Ref UseRegrades
         - !Ref UseSubmissions
 
   SweepFunction:
@@ -633,6 +657,43 @@ Resources:
         - !Ref UseSubmissions
         - !Ref UseUnsettledList
         - !Ref StartGrading
+
+  RegradeFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    DependsOn: Migration
+    Properties:
+      Handler: vibegrade_functions.regrade.handler
+      # It hands the rest of a large exam to itself.
+      RecursiveLoop: Allow
+      DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt DeadLetters.Arn}
+      VpcConfig:
+        SubnetIds: !Split [",", !GetAtt Data.Outputs.SubnetIds]
+        SecurityGroupIds: !Split [",", !GetAtt Data.Outputs.SecurityGroupIds]
+      Environment:
+        Variables:
+          VIBEGRADE_GRADING_ARN: !Ref GradingStateMachine
+          VIBEGRADE_SECRETS: !GetAtt Data.Outputs.DatabaseSecret
+      Policies:
+        - !Ref UseRegrades
+        - !Ref UseSubmissions
+        - !Ref UseUnsettledList
+        - !Ref StartGrading
+        - Version: "2012-10-17"
+          Statement:
+            - Effect: Allow
+              Action: secretsmanager:GetSecretValue
+              Resource: !GetAtt Data.Outputs.DatabaseSecret
+
+  # Apart from the function, which cannot name itself.
+  RegradeInvokesItself:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Roles: [!Ref RegradeFunctionRole]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: lambda:InvokeFunction, Resource: !GetAtt RegradeFunction.Arn}
 
   MigrateFunction:
     Type: AWS::Serverless::Function
