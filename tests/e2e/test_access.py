@@ -17,6 +17,25 @@ OPEN = {"GET /", "GET /health", "GET /api/health"}
 ALLOWED = {
     "PUT /api/problems/{specId}": set(),
     "GET /api/problems/{specId}": {"reviewer"},
+    "GET /api/problems": {"reviewer", "service"},
+    "GET /api/me": EVERYONE,
+    "GET /api/session/{id}": EVERYONE,
+    "POST /api/session/{id}/runs": {"service", "candidate"},
+    "GET /api/submissions/{id}/history": EVERYONE,
+    "POST /api/submissions/{id}/appeal": {"service", "candidate"},
+    "POST /api/submissions/{id}/confirm": {"reviewer"},
+    "POST /api/submissions/{id}/override": {"reviewer"},
+    "GET /api/exams": {"reviewer"},
+    "GET /api/exams/{id}/results": {"reviewer"},
+    "GET /api/exams/{id}/results.csv": {"reviewer"},
+    "GET /api/review-queue": {"reviewer"},
+    "GET /api/overrides": {"reviewer"},
+    "POST /api/regrades": set(),
+    "GET /api/regrades/{id}": set(),
+    "POST /api/regrades/{id}/apply": set(),
+    "POST /api/regrades/{id}/discard": set(),
+    "GET /api/participants/{id}/export": set(),
+    "DELETE /api/participants/{id}": set(),
     "POST /api/uploads": set(),
     "GET /api/uploads/{sha256}": {"reviewer"},
     "PUT /api/exams/{id}": set(),
@@ -64,7 +83,7 @@ def test_a_route_admits_its_roles_and_nobody_else(stack, exam, route):
     assert status({}) == status({"X-API-Key": "wrong"}) == status({"X-API-Key": b"\xff"}) == 401
     assert status({"X-Forwarded-For": "192.0.2.1", "X-API-Key": ""}) == 401
     assert status({"X-API-Key": f"{session['id']}.{other['token'].partition('.')[2]}"}) == 401
-    assert status({"X-API-Key": other["token"]}) == 403
+    assert status({"X-API-Key": other["token"]}) == (200 if route == "GET /api/me" else 403)
     assert status({"X-API-Key": KEY}) not in (401, 403)
     keys = {"service": "service-key", "reviewer": "reviewer-key", "candidate": session["token"]}
     refused = {
@@ -97,8 +116,18 @@ def test_a_candidate_sees_nothing_of_a_hidden_test_or_the_reference(stack, model
     url = f"{stack.url}/api/submissions/{submission_id}"
     shown = httpx.get(url, headers={"X-API-Key": session["token"]})
 
+    paths = [f"/api/session/{session['id']}{tail}" for tail in ("", "/messages")]
+    paths += [f"/api/submissions/{submission_id}/history"]
+    others = [stack.http.get(path, headers={"X-API-Key": session["token"]}) for path in paths]
+    others.append(stack.http.get(f"/api/participants/{session['participantId']}/export"))
+
     assert "73313371" in stack.http.get(url).text
-    for text in [shown.text, *(request.body for request in model.requests)]:
+    assert {response.status_code for response in others} == {200}
+    for text in [
+        shown.text,
+        *(response.text for response in others),
+        *(request.body for request in model.requests),
+    ]:
         assert not re.search("73313371|146626742|secret_reference", text)
     assert "expected" in shown.json()["cases"][0]["diagnostic"].lower()
 

@@ -175,6 +175,22 @@ def test_every_submit_that_parses_is_accepted_and_gets_an_answer(spring, model):
         assert cause in spring.stack.record(seat)["error"]
 
 
+def test_an_override_reaches_springs_score_row(spring, model):
+    seat = spring.seat()
+    spring.submit(seat)
+    delivered(spring, seat)
+
+    decision = {"total_score": 77.77, "reason": "On appeal"}
+    spring.stack.call("POST", f"/api/submissions/{seat}/override", decision)
+
+    score = eventually(
+        lambda: (row := spring.score(seat))["rubric_json"]["total_score"] == 77.77 and row
+    )
+    parts = score["prompt_score"] + score["perf_score"] + score["correctness_score"]
+    assert float(parts) == float(score["total_score"]) == 77.77
+    assert sum("/result" in path for path, _ in spring.receiver.about(seat)) <= 1
+
+
 def test_a_fixed_spec_is_graded_on_retry(spring, model):
     seat = spring.seat(checker={})
     spring.submit(seat)

@@ -23,6 +23,9 @@ class MemoryDocuments:
     def delete(self, key):
         self.values.pop(key, None)
 
+    def erase(self, group):
+        self.values = {key: value for key, value in self.values.items() if key[0] != group}
+
     def names(self, prefix):
         return sorted(
             name

@@ -112,6 +112,10 @@ def default_reply(request):
     elif request.kind == "turn":
         level = {"quote": data["message"].strip()[:40], "reason": "It is concrete.", "level": 4}
         reply |= {"intent": "EXPLORATION"} | dict.fromkeys(("R1", "R2", "R3", "R4"), level)
+    elif request.kind == "review":
+        number, _, code = data["submission"]["code"].partition("\n")[0].partition("| ")
+        cited = {"first_line": int(number), "last_line": int(number), "quote": code[:40]}
+        reply["findings"] = [cited | {"comment": "It starts here."}] if code.strip() else []
     elif request.kind == "opinion":
         reply["suggested_score"] = _SUGGESTED[data["agent"]][data["round"] - 1]
     elif request.kind == "verdict":

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from vibegrade.exam.errors import BadInput
 from vibegrade.exam.policy import Policy, resolve_policy
-from vibegrade.grading.scoring import Parts, Quality, final_scores
+from vibegrade.grading.scoring import Parts, Quality, final_scores, scaled_to
 
 WORKED = Path(__file__).parents[1] / "data" / "scoring-cases.jsonl"
 CASES = [json.loads(line) for line in WORKED.read_text().splitlines()]
@@ -76,3 +76,29 @@ def test_an_exam_overrides_a_problem_key_by_key():
 def test_a_bad_policy_is_refused_by_name(overrides, cause):
     with pytest.raises(BadInput, match=cause):
         resolve_policy(overrides)
+
+
+@given(parts, scores)
+def test_an_override_scales_the_parts_to_its_total(given_parts, total):
+    policy = Policy()
+    before = final_scores(given_parts, policy)
+
+    after = scaled_to(total, before, policy)
+
+    scaled = {part: getattr(after, f"{part}_score") for part, _ in policy.weights}
+    assert all(0 <= score <= 100 for score in scaled.values())
+    assert sum(weight * scaled[part] for part, weight in policy.weights) == pytest.approx(
+        total, abs=0.006
+    )
+
+
+def test_an_override_keeps_proportions_and_takes_the_totals_letter():
+    before = final_scores(Parts(holistic=80, correctness=100, performance=40), Policy())
+
+    assert scaled_to(72, before, Policy()).model_dump() == {
+        "prompt_score": 72,
+        "correctness_score": 90,
+        "performance_score": 36,
+        "total_score": 72,
+        "grade": "C",
+    }

@@ -1,27 +1,38 @@
 """The FastAPI application and its Lambda handler."""
 
 import re
+import warnings
 from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 from fastapi import FastAPI
 from mangum import Mangum
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 
 from vibegrade import __version__
 from vibegrade_functions.api import errors
 from vibegrade_functions.api.middleware import behind_stage, with_clean_json
 from vibegrade_functions.api.routes import (
+    console,
+    decisions,
     deprecated,
     health,
+    participants,
     problems,
+    regrades,
+    results,
     sessions,
     spring,
     submissions,
     tasks,
+    workspace,
 )
 from vibegrade_functions.telemetry import logger, note, observed
 
 _SUBJECT = re.compile(r"/api/(?P<kind>session|submission)s?/(?P<id>[0-9]{1,19})\b")
+
+# FastAPI silences this where it builds a body's schema, but ours are built on first use.
+warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
 
 app = FastAPI(
     title="vibegrade",
@@ -34,7 +45,21 @@ app = FastAPI(
 )
 app.add_middleware(with_clean_json)
 app.add_middleware(errors.catching_the_unexpected)
-for routes in (health, problems, sessions, submissions, tasks, spring, deprecated):
+for routes in (
+    health,
+    problems,
+    sessions,
+    workspace,
+    submissions,
+    console,
+    decisions,
+    results,
+    regrades,
+    participants,
+    tasks,
+    spring,
+    deprecated,
+):
     app.include_router(routes.router)
 
 

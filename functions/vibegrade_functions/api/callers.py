@@ -38,6 +38,7 @@ def allow_spring() -> Any:
     return Depends(admit)
 
 
-# Those who take part in an exam, and those who may also read about it.
+# Those who take part in an exam, those who may also read about it, and those who judge.
 Participant = Annotated[Caller, allow("service", "candidate")]
 Reader = Annotated[Caller, allow("service", "reviewer", "candidate")]
+Examiner = Annotated[Caller, allow("reviewer")]

@@ -7,6 +7,4 @@ from vibegrade_functions.steps.step import Event, step
 
 @step(Event)
 def handler(event: Event) -> None:
-    ledger = stores.ledger()
-    aggregate(ledger.get(event.submission_id), stores.worksheet(event), sql.grades())
-    ledger.move(event, "DONE")
+    aggregate(event, stores.ledger(), sql.grades())

@@ -6,4 +6,5 @@ from vibegrade_functions.steps.step import Event, step
 
 @step(Event)
 def handler(event: Event) -> None:
-    delivery().deliver(event)
+    if not event.is_preview:
+        delivery().deliver(event)

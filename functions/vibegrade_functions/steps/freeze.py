@@ -11,10 +11,11 @@ from vibegrade_functions.steps.step import Event, State, step
 @step(Event)
 def handler(event: Event) -> State:
     ledger = stores.ledger()
-    if ledger.move(event, "RUNNING").status == "DONE":
+    current = sql.grades().latest(event.submission_id) if event.is_preview else None
+    if not event.is_preview and ledger.move(event, "RUNNING").status == "DONE":
         return {"graded": True}
     submission = ledger.get(event.submission_id)
-    dossier = freeze(submission, stores.worksheet(event), sql.sessions(), sql.catalog())
+    dossier = freeze(submission, stores.worksheet(event), sql.sessions(), sql.catalog(), current)
     runs = len(dossier.problem.problem.cases) + 2  # The empty program and the syntax check.
     return {
         "graded": False,

@@ -4,6 +4,7 @@ import json
 
 from vibegrade.exam import errors
 from vibegrade.exam.submissions import Failure
+from vibegrade.grading.proposals import Proposals
 from vibegrade.wiring import stores
 from vibegrade_functions.steps.step import Event, step
 
@@ -18,7 +19,10 @@ class FailureEvent(Event):
 @step(FailureEvent)
 def handler(event: FailureEvent) -> None:
     failure = _failure(event.caught.get("Error") or "", event.caught.get("Cause") or "")
-    stores.ledger().move(event, "FAILED", failure)
+    if event.is_preview:
+        Proposals(stores.table()).fail(event, failure.message)
+    else:
+        stores.ledger().move(event, "FAILED", failure)
 
 
 def _failure(name: str, cause: str) -> Failure:

@@ -25,6 +25,15 @@ class Api:
         headers = {"X-API-Key": self._key}
         return self._send(method, self._url + path, json=body, headers=headers).json()
 
+    def all_of(self, path: str, key: str = "items") -> list[Any]:
+        """The items of every page."""
+        items, after = [], -1
+        while after is not None:
+            page = self.call("GET", f"{path}{'&' if '?' in path else '?'}after={after}")
+            items += page[key]
+            after = page["nextAfter"]
+        return items
+
     def put_problem(self, spec_id: int, problem: Problem) -> Any:
         """Long test data goes straight to S3, since a request stops at 6 MB."""
         slim, contents = split_off_blobs(problem)

@@ -8,10 +8,10 @@ from pydantic import BaseModel, ConfigDict
 from vibegrade.exam import limits
 from vibegrade.exam.policy import Overrides
 from vibegrade.exam.problem_spec import ProblemSpec
-from vibegrade.exam.problems import Blob
+from vibegrade.exam.problems import Blob, ProblemVersion
 from vibegrade.wiring import sql, stores
 from vibegrade_functions.api.callers import allow
-from vibegrade_functions.api.wire import Camel, PathId, SpecId
+from vibegrade_functions.api.wire import After, Camel, Listed, PathId, SpecId
 
 router = APIRouter(prefix="/api", tags=["Problems"])
 
@@ -21,6 +21,10 @@ class StoredProblem(Camel):
     version: int
     title: str
     tests: int
+
+    @classmethod
+    def of(cls, stored: ProblemVersion) -> "StoredProblem":
+        return cls(**dict(stored), title=stored.problem.title, tests=len(stored.problem.cases))
 
 
 class Transfer(BaseModel):
@@ -37,11 +41,16 @@ class Exam(BaseModel):
 @router.put("/problems/{specId}", dependencies=[allow()])
 def put_problem(spec_id: SpecId, body: ProblemSpec) -> StoredProblem:
     """A changed problem becomes a new version. Submissions are graded on the latest."""
-    stored = sql.catalog().put_problem(spec_id, body.to_problem())
-    problem = stored.problem
-    return StoredProblem(
-        spec_id=spec_id, version=stored.version, title=problem.title, tests=len(problem.cases)
-    )
+    return StoredProblem.of(sql.catalog().put_problem(spec_id, body.to_problem()))
+
+
+@router.get("/problems", dependencies=[allow("reviewer", "service")])
+def list_problems(after: After = -1) -> Listed[StoredProblem]:
+    """Those of Spring's that no session has used yet are not among them."""
+    page, catalog = 50, sql.catalog()
+    latest = map(catalog.latest, catalog.spec_ids(after=after, limit=page + 1))
+    found = [StoredProblem.of(each[0]) for each in latest if each]
+    return Listed[StoredProblem].of(found, page, lambda problem: problem.spec_id)
 
 
 @router.get(

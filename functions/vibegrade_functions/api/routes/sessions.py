@@ -105,7 +105,7 @@ def start_session(body: Start) -> Started:
 def send_message(session_id: PathId, body: NewMessage, caller: Participant) -> Exchanged:
     """A refusal by the guardrail is an ordinary reply, with `blocked` set."""
     message = chat.Message(body.content, code=body.code)
-    answered = tutor.chat().send(_session(session_id, caller), message)
+    answered = tutor.chat().send(session_of(session_id, caller), message)
     user, ai = _messages(answered.whole_turn)
     totals = SessionTotals(id=session_id, total_tokens=answered.session_tokens)
     return Exchanged(user_message=user, ai_message=ai, session=totals)
@@ -114,7 +114,7 @@ def send_message(session_id: PathId, body: NewMessage, caller: Participant) -> E
 @router.get("/{id}/messages")
 def list_messages(session_id: PathId, caller: Reader, after: int = 0) -> MessagePage:
     """The messages whose `turn` is above `after`. Pass `nextAfter` on until it is null."""
-    history = sql.sessions().history(_session(session_id, caller).id)
+    history = sql.sessions().history(session_of(session_id, caller).id)
     turns = [turn for turn in history.turns if turn.message_number + 1 > after]
     messages = [each for turn in turns[:_PAGE_TURNS] for each in _messages(turn)]
     return MessagePage(
@@ -133,7 +133,7 @@ def submit(
 ) -> GradeRecord:
     """Closes the session. With `wait`, answers 200 if grading ends within that many seconds."""
     deadline = time.monotonic() + wait
-    session = _session(session_id, caller)
+    session = session_of(session_id, caller)
     submission = sql.intake().submit(
         session, code=body.code, language=body.lang, may_be_late=caller.is_staff
     )
@@ -153,7 +153,7 @@ def await_record(submission_id: int, caller: Caller, deadline: float) -> GradeRe
     return records.read(submission_id, for_examiner=caller.is_examiner)
 
 
-def _session(session_id: int, caller: Caller) -> Session:
+def session_of(session_id: int, caller: Caller) -> Session:
     caller.require_session(session_id)
     return sql.sessions().get(session_id)
 

@@ -20,6 +20,8 @@ COMMANDS = {
     "serve": ("serve.serve", "Run the whole stack on this machine."),
     "grade": ("grade.grade", "Grade a solution and its transcript."),
     "judge": ("judge.judge", "Run a solution on a problem's tests."),
+    "regrade": ("regrade.regrade", "Preview and apply new grades after a fix."),
+    "verify": ("verify.verify", "Recompute a grade from its record."),
     "invoke": ("invoke.invoke", "Run one Lambda handler on an event."),
     "doctor": ("doctor.doctor", "Check the settings against their services."),
     "problem import": ("problem_transfer.import_problem", "Store a problem under an id."),

@@ -27,6 +27,7 @@ from vibegrade.adapters.model_calls import (
     http_client,
     http_failure,
     reply_schema,
+    tls_context,
 )
 from vibegrade.exam.engine import Role, Task, Usage
 from vibegrade.exam.errors import BadReply, Misconfigured, ModelRefused, Unavailable, VibegradeError
@@ -89,7 +90,12 @@ class Gemini(ModelEngine):
 
     @cached_property
     def _client(self) -> genai.Client:
-        options = types.HttpOptions(base_url=self._base_url, httpx_client=http_client())
+        options = types.HttpOptions(
+            base_url=self._base_url,
+            httpx_client=http_client(),
+            # We make no async call, but the SDK would load the certificates twice more for them.
+            async_client_args={"verify": tls_context(), "ssl": tls_context()},
+        )
         if self._vertex is None:
             return genai.Client(enterprise=False, api_key=self._api_key, http_options=options)
         return genai.Client(
@@ -103,7 +109,7 @@ class Gemini(ModelEngine):
     def _generate(
         self, task: Task, reply: type[BaseModel] | None, timeout: float
     ) -> Iterator[Piece]:
-        model = self._models[task.role]
+        model = task.model or self._models[task.role]
         config = types.GenerateContentConfig(
             system_instruction=task.prompt.text,
             max_output_tokens=_CHAT_TOKENS if task.role in CHAT_ROLES else _GRADING_TOKENS,

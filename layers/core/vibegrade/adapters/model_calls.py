@@ -4,6 +4,7 @@ import json
 import math
 import re
 import socket
+import ssl
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -12,6 +13,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
+from functools import cache
 from queue import Empty, SimpleQueue
 from typing import Any, ClassVar, Literal, TypeVar
 
@@ -108,7 +110,7 @@ class ModelEngine(ABC):
         return Call(
             role=task.role,
             engine=self.name,
-            model=_storable(model or self._models[task.role]),
+            model=_storable(model or task.model or self._models[task.role]),
             prompt=task.prompt.version,
             usage=next((piece.usage for piece in latest_first if piece.usage), Usage()),
         )
@@ -212,6 +214,12 @@ class _Line:
 _line: ContextVar[_Line] = ContextVar("line")
 
 
+@cache
+def tls_context() -> ssl.SSLContext:
+    """Shared, since loading the certificates takes about 40 ms of a cold start each time."""
+    return httpx.create_ssl_context()
+
+
 def http_client(transport: httpx.BaseTransport | None = None) -> httpx.Client:
     """A connection for each call: cutting it harms no other, and none goes stale in a freeze."""
 
@@ -223,6 +231,7 @@ def http_client(transport: httpx.BaseTransport | None = None) -> httpx.Client:
 
     return httpx.Client(
         transport=transport,
+        verify=tls_context(),
         headers={"Connection": "close"},
         limits=httpx.Limits(max_connections=None),
         event_hooks={"request": [watch], "response": [keep]},

@@ -101,7 +101,7 @@ class OpenAICompatible(ModelEngine):
             yield json.loads(response.read())
 
     def _body(self, task: Task, reply: type[BaseModel] | None) -> dict[str, JsonValue]:
-        model = self._models[task.role]
+        model = task.model or self._models[task.role]
         # OpenAI's reasoning models reject the old name, and Ollama ignores the new one.
         is_openai = httpx.URL(self._base_url).host.endswith(_OPENAI_HOSTS)
         limit = "max_completion_tokens" if is_openai else "max_tokens"

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.alias_generators import to_camel
 
 # Clear of Spring's ids, and still exact in JavaScript.
 _FIRST_MINTED_ID = 2**52
@@ -23,8 +24,15 @@ class Value(BaseModel):
     )
 
 
+class CamelValue(Value):
+    """A value that callers see, with its names in camel case."""
+
+    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
+
+
 def mint_id() -> int:
-    return _FIRST_MINTED_ID + secrets.randbelow(_FIRST_MINTED_ID)
+    """A multiple of 10, because Excel turns a 16th digit into 0."""
+    return 10 * (_FIRST_MINTED_ID // 10 + 1 + secrets.randbelow(_FIRST_MINTED_ID // 10))
 
 
 def is_minted(identifier: int) -> bool:

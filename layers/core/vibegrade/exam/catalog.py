@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from vibegrade.exam.policy import Overrides, Policy, resolve_policy
-from vibegrade.exam.problems import ProblemVersion
+from vibegrade.exam.problems import Problem, ProblemVersion
 from vibegrade.exam.sessions import Session
 from vibegrade.exam.submissions import Submission
 
@@ -11,6 +11,8 @@ from vibegrade.exam.submissions import Submission
 class Catalog(Protocol):
     def problem(self, spec_id: int) -> ProblemVersion:
         """The latest version. Raises NotFound."""
+
+    def version(self, spec_id: int, version: int) -> Problem: ...
 
     def exam_policy(self, exam_id: int) -> Overrides: ...
 

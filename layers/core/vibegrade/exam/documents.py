@@ -13,6 +13,11 @@ class Key(NamedTuple):
     name: str
 
 
+def participant_key(participant_id: int, name: str) -> Key:
+    """Where a participant's sessions and submissions are listed."""
+    return Key(f"participant/{participant_id}", name)
+
+
 class Documents(Protocol):
     """Reads are consistent, each write is atomic, and a value may be of any size."""
 
@@ -29,6 +34,8 @@ class Documents(Protocol):
         """Apply `change`, again if another writer came between, and return what is now stored."""
 
     def delete(self, key: Key) -> None: ...
+
+    def erase(self, group: str) -> None: ...
 
     def under(self, prefix: Key, kind: type[DocumentT]) -> dict[str, DocumentT]:
         """The group's values whose names start with the prefix's, by name and in that order."""

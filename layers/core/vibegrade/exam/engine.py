@@ -1,7 +1,7 @@
 """The one interface behind which Gemini, an OpenAI-compatible server and the rules engine sit."""
 
 import hashlib
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -24,6 +24,10 @@ class Usage(Value):
     thinking: int = 0
     cached: int = 0
 
+    @property
+    def total(self) -> int:
+        return self.input + self.output + self.thinking
+
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(**{name: count + getattr(other, name) for name, count in self})
 
@@ -36,6 +40,13 @@ class Call(Value):
     model: str
     prompt: str
     usage: Usage = Usage()
+
+
+def usage_by_model(calls: Iterable[Call]) -> dict[str, Usage]:
+    usage: dict[str, Usage] = {}
+    for call in calls:
+        usage[call.model] = usage.get(call.model, Usage()) + call.usage
+    return usage
 
 
 class Answer(Value, Generic[ReplyT]):
@@ -71,6 +82,11 @@ class Task(Value):
     @property
     def role(self) -> Role:
         raise NotImplementedError
+
+    @property
+    def model(self) -> str | None:
+        """A model that the policy names, in place of the role's."""
+        return None
 
     @property
     def prompt(self) -> Prompt:

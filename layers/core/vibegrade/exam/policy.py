@@ -11,6 +11,7 @@ from vibegrade.exam.errors import BadInput, Conflict
 
 Score = Annotated[float, Field(ge=0, le=100)]
 Share = Annotated[float, Field(ge=0, le=1)]
+ModelName = Annotated[str, Field(pattern=r"^\w[\w.:/@-]{0,199}$")]
 TutorMode = Literal["hints", "code"]
 Overrides = dict[str, JsonValue]
 
@@ -53,6 +54,13 @@ class Policy(Value):
     level_scores: tuple[Score, Score, Score, Score, Score] = (0, 60, 80, 90, 100)
     holistic_share: Share = 0.6
     context_share: Share = 0.2
+    ratings_per_turn: Literal[1, 3, 5] = 1
+    debater_models: dict[Literal["strict", "advocate", "neutral"], ModelName] = Field(
+        default_factory=dict
+    )
+    # A grade is flagged if the debaters end this far apart, or its total is this near a band.
+    split_panel_points: Score = 25
+    boundary_points: Score = 0.5
 
     def require_time_left(self) -> None:
         if self.deadline and now() >= self.deadline:

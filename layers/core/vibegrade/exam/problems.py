@@ -120,6 +120,10 @@ class Problem(Value):
     policy: Overrides = Field(default_factory=dict)
 
     @property
+    def samples(self) -> tuple[Case, ...]:
+        return tuple(case for case in self.cases if case.group == "SAMPLE")
+
+    @property
     def blobs(self) -> set[Blob]:
         data = (each for case in self.cases for each in (case.input, case.answer))
         return {each for each in data if isinstance(each, Blob)}

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from vibegrade.exam.base import Value, is_minted, mint_id, now
-from vibegrade.exam.documents import Documents, Key
+from vibegrade.exam.documents import Documents, Key, participant_key
 from vibegrade.exam.errors import Conflict, NotFound
 from vibegrade.exam.policy import Overrides
 from vibegrade.exam.sessions import Session, Turn
@@ -36,6 +36,8 @@ class Backend(Protocol):
         """`spec_id` serves if the records name no problem."""
 
     def session_id(self, *, exam_id: int, participant_id: int) -> int | None: ...
+
+    def session_ids(self, participant_id: int) -> list[int]: ...
 
     def turns(self, session_id: int) -> list[Turn]: ...
 
@@ -122,6 +124,11 @@ class SessionLog:
         session = _latest(seat or _Seat(), spec_id)
         return session.id if session else None
 
+    def ids_of(self, participant_id: int) -> list[int]:
+        seats = self.documents.under(participant_key(participant_id, "exam/"), _Seat).values()
+        own = [session.id for seat in seats for session in seat.sessions]
+        return own + self.backend.session_ids(participant_id)
+
     def history(self, session_id: int) -> History:
         entries = self._entries(session_id)
         # Spring also has the turns from before it was pointed at us, and the code of a SAVE.
@@ -178,7 +185,7 @@ def _latest(seat: _Seat, spec_id: int) -> Session | None:
 
 
 def _seat_key(exam_id: int, participant_id: int) -> Key:
-    return Key(f"seat/{exam_id}/{participant_id}", "sessions")
+    return participant_key(participant_id, f"exam/{exam_id}")
 
 
 def _entry_key(session_id: int, position: int | None = None) -> Key:

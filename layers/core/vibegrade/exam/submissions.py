@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from vibegrade.exam.base import Value
+from vibegrade.exam.base import Value, is_minted
 
 Status = Literal["QUEUED", "RUNNING", "DONE", "FAILED"]
 
@@ -42,4 +42,9 @@ class Attempt(Value):
     """What the steps pass to each other."""
 
     submission_id: int
+    # Counts from 1. The preview of a regrade has the regrade's id here, which is far higher.
     attempt: int
+
+    @property
+    def is_preview(self) -> bool:
+        return is_minted(self.attempt)

@@ -50,6 +50,11 @@ def clip(text: str, characters: int) -> str:
     return text[:head] + gap + text[len(text) - tail :]
 
 
+def folded(text: str) -> str:
+    """For finding a quote, whatever became of its spacing and letter case."""
+    return " ".join(text.split()).casefold()
+
+
 def count_tokens(text: str) -> int:
     """An estimate that is the same for every engine: a token per 4 bytes of UTF-8."""
     return -(-len(text.encode()) // 4)

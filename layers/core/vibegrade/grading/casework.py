@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from vibegrade.exam.engine import Answer, Call
 from vibegrade.exam.problems import ProblemBrief
@@ -22,7 +23,7 @@ from vibegrade.grading.debate import (
 from vibegrade.grading.grade import Findings, Transcript
 from vibegrade.grading.judging.results import Judgement
 from vibegrade.grading.review import CodeFacts, Review, ReviewTask
-from vibegrade.grading.turns import FrozenTurn, RatedTurn
+from vibegrade.grading.turns import FrozenTurn, RatedTurn, median_rating
 from vibegrade.grading.worksheet import Slot, Worksheet, digest
 
 TRANSCRIPT = Slot("transcript", "frozen", Transcript)
@@ -41,7 +42,7 @@ def review_slot(task: ReviewTask) -> Slot[Answer[Review]]:
 
 
 def opinion_slot(task: OpinionTask) -> Slot[Answer[Opinion]]:
-    return Slot("opinion", digest(task), Answer[Opinion])
+    return Slot("opinion", digest(task, task.model), Answer[Opinion])
 
 
 def verdict_slot(task: VerdictTask) -> Slot[Answer[Ruling]]:
@@ -76,31 +77,42 @@ class Casework:
         )
 
     def opinion_task(self, round_number: int, agent: Debater) -> OpinionTask:
-        earlier = self._statements(before_round=round_number)
         return OpinionTask(
-            evidence=self._evidence, statements=earlier, round=round_number, agent=agent
+            evidence=self._evidence,
+            statements=self._statements(before_round=round_number),
+            round=round_number,
+            agent=agent,
+            named_model=self.sheet.dossier.policy.debater_models.get(agent),
         )
 
     @cached_property
     def verdict_task(self) -> VerdictTask:
-        statements = self._statements(before_round=ROUNDS[-1] + 1)
-        return VerdictTask(evidence=self._evidence, statements=statements)
+        weakest = self._evidence.weakest_turn
+        return VerdictTask(
+            evidence=self._evidence,
+            statements=self._statements(before_round=ROUNDS[-1] + 1),
+            weakest_turn=weakest.number if weakest else None,
+        )
 
     def findings(self) -> Findings:
-        debate = None
+        debate, review = None, self._checked_review
         if self.sheet.dossier.has_debate:
-            ruling = self.sheet.need(verdict_slot(self.verdict_task)).reply
-            debate = Debate(statements=self.verdict_task.statements, ruling=ruling)
+            task = self.verdict_task
+            ruling = self.sheet.need(verdict_slot(task)).reply
+            debate = Debate(
+                statements=task.statements, ruling=ruling, weakest_turn=task.weakest_turn
+            )
         return Findings(
             turns=self._turns,
             judgement=self.sheet.need(self.judgement_slot),
             analysis=self.sheet.need(self.analysis_slot),
-            review=self._review.reply if self._review else None,
+            review=review,
+            has_dropped_finding=self._review is not None and self._review.reply != review,
             debate=debate,
         )
 
     def calls(self) -> tuple[Call, ...]:
-        calls = [turn.call for turn in self._turns if turn.call]
+        calls = [turn.call for turn in self._ratings if turn.call]
         if self._review:
             calls.append(self._review.call)
         if self.sheet.dossier.has_debate:
@@ -114,6 +126,11 @@ class Casework:
 
     @cached_property
     def _turns(self) -> tuple[RatedTurn, ...]:
+        by_turn = groupby(self._ratings, lambda rating: rating.number)
+        return tuple(median_rating(list(ratings)) for _, ratings in by_turn)
+
+    @cached_property
+    def _ratings(self) -> tuple[RatedTurn, ...]:
         self.sheet.read_all("turn", RatedTurn)
         return tuple(self.sheet.need(rated_turn_slot(turn)) for turn in self.sheet.dossier.turns)
 
@@ -128,6 +145,11 @@ class Casework:
         task = self.review_task
         return self.sheet.need(review_slot(task)) if task else None
 
+    @property
+    def _checked_review(self) -> Review | None:
+        code = self.sheet.dossier.program.code
+        return self._review.reply.checked_against(code) if self._review else None
+
     @cached_property
     def _evidence(self) -> Evidence:
         dossier = self.sheet.dossier
@@ -137,7 +159,7 @@ class Casework:
             feedback_language=dossier.locale,
             turns=tuple(TurnDigest.of(turn, dossier.policy) for turn in self._turns),
             submission=self._code_facts,
-            review=self._review.reply if self._review else None,
+            review=self._checked_review,
         )
 
     def _opinion(self, round_number: int, agent: Debater) -> Answer[Opinion]:

@@ -56,6 +56,11 @@ class Evidence(Value):
     # None when no code was submitted.
     review: Review | None
 
+    @property
+    def weakest_turn(self) -> TurnDigest | None:
+        rated = (turn for turn in self.turns if not turn.blocked)
+        return min(rated, key=lambda turn: turn.score, default=None)
+
 
 class Opinion(Value):
     code_quality_assessment: str
@@ -79,10 +84,15 @@ class OpinionTask(Task):
     statements: tuple[Statement, ...]
     round: int
     agent: Debater
+    named_model: str | None = Field(default=None, exclude=True)
 
     @property
     def role(self) -> Role:
         return self.agent
+
+    @property
+    def model(self) -> str | None:
+        return self.named_model
 
 
 class VerdictTask(Task):
@@ -90,6 +100,7 @@ class VerdictTask(Task):
 
     evidence: Evidence
     statements: tuple[Statement, ...]
+    weakest_turn: int | None = None
 
     @property
     def role(self) -> Role:
@@ -102,6 +113,8 @@ class Ruling(Value):
     score_rationale: str
     context_analysis: str = Field(description="The reasons for r4_context_maintenance_score")
     key_points: tuple[str, ...]
+    advice: str
+    improved_prompt: str
     holistic_flow_score: Score
     r4_context_maintenance_score: Score
 
@@ -109,9 +122,15 @@ class Ruling(Value):
 class Debate(Value):
     statements: tuple[Statement, ...]
     ruling: Ruling
+    # The turn that `ruling.improved_prompt` rewrites.
+    weakest_turn: int | None = None
+
+    @property
+    def last_scores(self) -> list[float]:
+        return [s.opinion.suggested_score for s in self.statements if s.round == ROUNDS[-1]]
 
     @property
     def holistic_score(self) -> float:
         """A verdict settles the debate; it cannot go where no debater ended up."""
-        last = [s.opinion.suggested_score for s in self.statements if s.round == ROUNDS[-1]]
+        last = self.last_scores
         return min(max(self.ruling.holistic_flow_score, min(last)), max(last))

@@ -1,11 +1,11 @@
 """A grade: the scores together with all the evidence that they follow from."""
 
 from datetime import datetime
-from typing import Protocol
+from typing import Literal, Protocol
 
-from vibegrade.exam.base import Value
-from vibegrade.exam.engine import Call, Usage
-from vibegrade.exam.policy import Policy
+from vibegrade.exam.base import Value, now
+from vibegrade.exam.engine import Call, Usage, usage_by_model
+from vibegrade.exam.policy import Policy, Score
 from vibegrade.exam.sessions import Turn
 from vibegrade.exam.submissions import Submission
 from vibegrade.exam.text import Locale
@@ -14,7 +14,7 @@ from vibegrade.grading.debate import Debate
 from vibegrade.grading.judging.results import Judgement
 from vibegrade.grading.judging.scores import correctness, performance
 from vibegrade.grading.review import Review
-from vibegrade.grading.scoring import FinalScores, Parts, Quality
+from vibegrade.grading.scoring import FinalScores, Parts, Quality, final_scores, scaled_to
 from vibegrade.grading.turns import RatedTurn
 
 
@@ -24,6 +24,7 @@ class Findings(Value):
     analysis: Analysis
     # None when no code was submitted.
     review: Review | None
+    has_dropped_finding: bool = False
     # None when no turn was rated.
     debate: Debate | None
 
@@ -48,38 +49,61 @@ class Findings(Value):
         )
 
 
+class Override(Value):
+    total_score: Score
+    reason: str
+    by: str
+    at: datetime
+
+
 class Grade(Value):
     submission: Submission
     version: int = 1
     graded_at: datetime
+    regrade_id: int | None = None
     problem_title: str
     problem_version: int
     policy: Policy
     locale: Locale
     findings: Findings
-    scores: FinalScores
+    computed_scores: FinalScores
+    # Reasons for a person to take a look. None of them changes a score.
+    flags: tuple[str, ...]
+    override: Override | None = None
     calls: tuple[Call, ...]
-    chat_usage: Usage
+    chat_usage: dict[str, Usage]
+
+    @property
+    def scores(self) -> FinalScores:
+        if self.override is None:
+            return self.computed_scores
+        return scaled_to(self.override.total_score, self.computed_scores, self.policy)
 
     @property
     def provisional(self) -> bool:
         return any(call.engine == "rules" for call in self.calls)
 
     @property
-    def usage(self) -> Usage:
-        return sum((call.usage for call in self.calls), Usage())
+    def usage_by_model(self) -> dict[str, Usage]:
+        usage = usage_by_model(self.calls)
+        return usage | {m: used + usage.get(m, Usage()) for m, used in self.chat_usage.items()}
 
-    @property
-    def flags(self) -> list[str]:
-        """Reasons for a person to take a look. None of them changes a score."""
-        findings = self.findings
-        ran = findings.judgement.rejection is None
-        reasons = {
-            "unverified_evidence": any(turn.unverified for turn in findings.turns),
-            "complexity_not_measured": ran and findings.analysis.complexity is None,
-            "check_failed": not all(check.passed for check in findings.analysis.checks),
-        }
-        return [flag for flag, raised in reasons.items() if raised]
+    def rescored(self) -> "Grade":
+        computed = final_scores(self.findings.parts(self.policy), self.policy)
+        return self.model_copy(update={"computed_scores": computed})
+
+    def following(self, basis: "Grade", override: Override | None) -> "Grade":
+        """The next version: the findings of `basis`, under a person's decision if there is one."""
+        changes = {"version": self.version + 1, "graded_at": now(), "override": override}
+        return basis.model_copy(update=changes)
+
+
+class AuditEvent(Value):
+    at: datetime
+    action: Literal["graded", "appealed", "confirmed", "overridden", "regraded", "erased"]
+    actor: str
+    reason: str | None = None
+    version: int
 
 
 class Transcript(Value):

@@ -88,6 +88,16 @@ class Intake:
             return
         self.workflow.start(self.ledger.follow(current, restarts=0))
 
+    def deliver_again(self, submission_id: int) -> None:
+        """After a grade has changed."""
+        current = Attempt(
+            submission_id=submission_id, attempt=self.ledger.standing(submission_id).attempt
+        )
+        self.ledger.move(current, "DONE")
+        following = self.ledger.follow(current, restarts=0)
+        with suppress(Unavailable):
+            self.workflow.start(following)
+
     def _start(self, submission_id: int) -> None:
         standing = self.ledger.standing(submission_id)
         if standing.status == "QUEUED":

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from vibegrade.exam.base import Value, now
-from vibegrade.exam.documents import Documents, Key
+from vibegrade.exam.documents import Documents, Key, participant_key
 from vibegrade.exam.errors import NotFound
 from vibegrade.exam.submissions import Attempt, Failure, Standing, Status, Submission
 
@@ -27,9 +27,12 @@ class Ledger:
 
     def add(self, submission: Submission) -> Submission:
         """Store the submission, or return the one that already has its id."""
-        if stored := self.documents.get(_key(submission.id, "submission"), Submission):
+        if stored := self.find(submission.id):
             return stored
-        self._list(Attempt(submission_id=submission.id, attempt=1))
+        first = Attempt(submission_id=submission.id, attempt=1)
+        self._list(first)
+        theirs = participant_key(submission.participant_id, f"submission/{submission.id}")
+        self.documents.put(theirs, first)
         if self.documents.create(_key(submission.id, "submission"), submission):
             return submission
         return self.get(submission.id)
@@ -38,8 +41,19 @@ class Ledger:
         self.documents.delete(_key(submission_id, "submission"))
         self.settle(Attempt(submission_id=submission_id, attempt=1))
 
+    def erase(self, submission_id: int) -> None:
+        self.documents.erase(_key(submission_id, "").group)
+
+    def ids_of(self, participant_id: int) -> list[int]:
+        """Some may have been discarded."""
+        listed = self.documents.under(participant_key(participant_id, "submission/"), Attempt)
+        return [each.submission_id for each in listed.values()]
+
+    def find(self, submission_id: int) -> Submission | None:
+        return self.documents.get(_key(submission_id, "submission"), Submission)
+
     def get(self, submission_id: int) -> Submission:
-        if submission := self.documents.get(_key(submission_id, "submission"), Submission):
+        if submission := self.find(submission_id):
             return submission
         raise NotFound(f"There is no submission {submission_id}.", code="SUBMISSION_NOT_FOUND")
 

@@ -1,5 +1,7 @@
 """The grade record: what a caller sees of a submission, at any stage."""
 
+import hashlib
+import json
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +13,7 @@ from vibegrade.exam.engine import Usage
 from vibegrade.exam.errors import ModelRefused
 from vibegrade.exam.submissions import Attempt, Standing, Status, Submission
 from vibegrade.grading.debate import DEBATERS, ROUNDS
-from vibegrade.grading.grade import Grade, Grades
+from vibegrade.grading.grade import Grade, Grades, Override
 from vibegrade.grading.judging.results import CaseResult
 from vibegrade.grading.ledger import Ledger
 from vibegrade.grading.rubric import rubric
@@ -30,6 +32,7 @@ class GradeRecord(Value):
     submission_id: int = Field(alias="submissionId")
     session_id: int | None = Field(alias="sessionId")
     status: Status
+    version: int | None = None
     provisional: bool = False
     flags: list[str] = Field(default_factory=list)
     error: str | None = None
@@ -38,10 +41,12 @@ class GradeRecord(Value):
         default_factory=dict, description="By step, while RUNNING or FAILED"
     )
     final_scores: FinalScores | None = None
+    override: Override | None = None
     cases: list[CaseResult] = Field(default_factory=list)
     rubric: dict[str, Any] = Field(default_factory=dict)
     usage: dict[str, Usage] = Field(default_factory=dict, description="Model tokens, by purpose")
     evidence: Grade | None = Field(default=None, description="For examiners' keys only")
+    digest: str | None = Field(default=None, description="Of the record, when it has its evidence")
 
 
 @dataclass(frozen=True)
@@ -89,21 +94,36 @@ class Records:
 
 
 def record_of(grade: Grade, *, for_examiner: bool) -> GradeRecord:
-    return GradeRecord(
+    record = GradeRecord(
         submission_id=grade.submission.id,
         session_id=grade.submission.session_id,
         status="DONE",
         provisional=grade.provisional,
-        flags=grade.flags,
+        version=grade.version,
+        override=grade.override,
+        flags=list(grade.flags),
         final_scores=grade.scores,
         cases=[
             case if for_examiner or case.group == "SAMPLE" else _without_hidden_data(case)
             for case in grade.findings.judgement.cases
         ],
         rubric=rubric(grade),
-        usage={"chat": grade.chat_usage, "grading": grade.usage},
+        usage={
+            "chat": sum(grade.chat_usage.values(), Usage()),
+            "grading": sum((call.usage for call in grade.calls), Usage()),
+        },
         evidence=grade if for_examiner else None,
     )
+    if not for_examiner:
+        return record
+    return record.model_copy(update={"digest": record_digest(record.model_dump(mode="json"))})
+
+
+def record_digest(record: dict[str, Any]) -> str:
+    """Of its content, not its layout: key order, spacing and 90 for 90.0 make no difference."""
+    content = json.dumps({key: value for key, value in record.items() if key != "digest"})
+    canonical = json.dumps(json.loads(content, parse_int=float), sort_keys=True)
+    return hashlib.sha256(canonical.encode()).hexdigest()
 
 
 def _without_hidden_data(case: CaseResult) -> CaseResult:

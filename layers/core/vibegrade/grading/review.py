@@ -2,10 +2,13 @@
 
 from collections import Counter
 
+from pydantic import Field, field_serializer
+
 from vibegrade.exam.base import Value
 from vibegrade.exam.engine import Role, Task
+from vibegrade.exam.limits import CODE_BYTES
 from vibegrade.exam.problems import ProblemBrief, Program
-from vibegrade.exam.text import Locale, clip
+from vibegrade.exam.text import Locale, clip, folded
 from vibegrade.grading.analysis.results import Analysis, Block, PatternResult
 from vibegrade.grading.judging.results import Judgement, Verdict
 
@@ -28,13 +31,18 @@ class CodeFacts(Value):
     most_complex: tuple[Block, ...]
     patterns: tuple[PatternResult, ...]
 
+    @field_serializer("code")
+    def _numbered(self, code: str) -> str:
+        lines = (f"{number}| {line}" for number, line in enumerate(code.split("\n"), 1))
+        return clip("\n".join(lines), _CODE_CHARACTERS)
+
     @classmethod
     def of(cls, program: Program, judgement: Judgement, analysis: Analysis) -> "CodeFacts":
         cases, complexity = judgement.cases, analysis.complexity
         blocks = sorted(complexity.functions if complexity else (), key=lambda b: -b.complexity)
         return cls(
             language=program.language,
-            code=clip(program.code, _CODE_CHARACTERS),
+            code=program.code,
             tests=len(cases),
             verdicts=Counter(case.verdict for case in cases),
             rejection=judgement.rejection,
@@ -59,9 +67,28 @@ class ReviewTask(Task):
         return "review"
 
 
+class Finding(Value):
+    first_line: int = Field(ge=0, le=CODE_BYTES)
+    last_line: int = Field(ge=0, le=CODE_BYTES)
+    quote: str = Field(description="Code copied exactly from those lines, without their numbers")
+    comment: str
+
+    def is_in(self, code: str) -> bool:
+        lines = code.split("\n")
+        if not 1 <= self.first_line <= self.last_line <= len(lines) or not self.quote.strip():
+            return False
+        return folded(self.quote) in folded("\n".join(lines[self.first_line - 1 : self.last_line]))
+
+
 class Review(Value):
+    findings: tuple[Finding, ...]
     efficiency_review: str
     readability_review: str
     error_handling_review: str
     overall_summary: str
     score_adjustment_note: str
+
+    def checked_against(self, code: str) -> "Review":
+        """Without the findings that cite code which is not there."""
+        findings = tuple(finding for finding in self.findings if finding.is_in(code))
+        return self.model_copy(update={"findings": findings})

@@ -18,6 +18,14 @@ _NO_DEBATE: dict[Locale, str] = {
     "en": "No prompt could be rated, so there was no debate and the prompt score is 0.",
     "ko": "평가할 프롬프트가 없어 토론을 생략했으며, 프롬프트 점수는 0점입니다.",
 }
+_ASK: dict[Locale, str] = {
+    "en": "Work with the tutor: describe your idea and its cost, and ask about one specific point.",
+    "ko": "튜터에게 자신의 아이디어와 그 비용을 설명하고, 구체적인 한 가지를 물어보세요.",
+}
+_OVERRIDDEN: dict[Locale, str] = {
+    "en": "A reviewer set the total. The reason: ",
+    "ko": "검토자가 총점을 조정했습니다. 사유: ",
+}
 
 
 def rubric(grade: Grade) -> Json:
@@ -38,8 +46,9 @@ def rubric(grade: Grade) -> Json:
             for turn in findings.turns
         },
         "code_quality_metrics": _quality_metrics(findings.analysis),
-        "code_eval_report": findings.review.model_dump() if findings.review else {},
+        "code_eval_report": findings.review.model_dump(mode="json") if findings.review else {},
         "debate_log": _debate_log(debate, grade) if debate else [],
+        "advice": _advice(grade),
         "verdicts": [case.verdict for case in findings.judgement.cases],
         "rejection": findings.judgement.rejection,
     }
@@ -47,6 +56,8 @@ def rubric(grade: Grade) -> Json:
 
 def _analysis_text(grade: Grade) -> str:
     sections = [_PROVISIONAL[grade.locale]] if grade.provisional else []
+    if grade.override:
+        sections.append(_OVERRIDDEN[grade.locale] + grade.override.reason)
     if debate := grade.findings.debate:
         # The screen splits the text at these four headings, whatever its language.
         sections += [
@@ -58,6 +69,14 @@ def _analysis_text(grade: Grade) -> str:
     else:
         sections.append(_NO_DEBATE[grade.locale])
     return "\n\n".join(sections)
+
+
+def _advice(grade: Grade) -> Json:
+    debate = grade.findings.debate
+    if debate is None:
+        return {"advice": _ASK[grade.locale], "weakest_turn": None, "improved_prompt": None}
+    words = debate.ruling.model_dump(include={"advice", "improved_prompt"})
+    return words | {"weakest_turn": debate.weakest_turn}
 
 
 def _quality_metrics(analysis: Analysis) -> Json:

@@ -7,7 +7,7 @@ from vibegrade.grading.casework import Casework
 from vibegrade.grading.judging.judge import advance
 from vibegrade.grading.judging.progress import Progress
 from vibegrade.grading.judging.runner import Runner
-from vibegrade.grading.worksheet import Slot, Worksheet
+from vibegrade.grading.worksheet import Slot, Worksheet, digest
 
 
 def run_tests(sheet: Worksheet, runner: Runner, blobs: BlobReader) -> int:
@@ -15,19 +15,24 @@ def run_tests(sheet: Worksheet, runner: Runner, blobs: BlobReader) -> int:
     result = Casework(sheet).judgement_slot
     if sheet.find(result):
         return 0
-    under_way = Slot("judging", result.inputs, Progress)
-    before = sheet.find(under_way) or Progress()
-    progress = advance(
-        before,
-        problem=sheet.dossier.problem.problem,
-        program=sheet.dossier.program,
-        runner=runner,
-        blobs=blobs,
-        save=partial(sheet.overwrite, under_way),
-    )
-    if progress.judgement:
-        sheet.keep_first(result, progress.judgement)
-        return 0
-    if progress != sheet.find(under_way):
-        sheet.overwrite(under_way, progress)
-    return progress.wait_seconds
+    dossier = sheet.dossier
+    problem, earlier = dossier.problem.problem, dossier.earlier_run
+    to_run = earlier.still_to_run(problem) if earlier else problem
+    judgement = None
+    if to_run.cases:
+        under_way = Slot("judging", digest(result.inputs, earlier), Progress)
+        progress = advance(
+            sheet.find(under_way) or Progress(),
+            problem=to_run,
+            program=dossier.program,
+            runner=runner,
+            blobs=blobs,
+            save=partial(sheet.overwrite, under_way),
+        )
+        if (judgement := progress.judgement) is None:
+            return progress.wait_seconds
+    if earlier:
+        judgement = earlier.completed_by(problem, judgement)
+    assert judgement, "freezing refuses a problem without tests"
+    sheet.keep_first(result, judgement)
+    return 0

@@ -68,6 +68,31 @@ def final_scores(parts: Parts, policy: Policy) -> FinalScores:
     )
 
 
+def scaled_to(total_score: float, scores: FinalScores, policy: Policy) -> FinalScores:
+    """The parts keep their proportions, except that what would pass 100 goes to the others.
+
+    The letter is the total's band: a person's total is not to be overruled by a scaled correctness.
+    """
+    weights = {f"{part}_score": exact(weight) for part, weight in policy.weights}
+    parts = {name: exact(getattr(scores, name)) for name in weights}
+    free, rest = {name for name in weights if weights[name]}, exact(total_score)
+    while free:
+        if not any(parts[name] for name in free):  # Zeros have no proportions, so they rise alike.
+            parts |= dict.fromkeys(free, Fraction(1))
+        factor = rest / sum(weights[name] * parts[name] for name in free)
+        full = {name for name in free if parts[name] * factor > 100}
+        if not full:
+            parts |= {name: parts[name] * factor for name in free}
+            break
+        parts |= dict.fromkeys(full, Fraction(100))
+        free, rest = free - full, rest - 100 * sum(weights[name] for name in full)
+    return FinalScores(
+        **{name: hundredths(score) for name, score in parts.items()},
+        total_score=hundredths(exact(total_score)),
+        grade=band(exact(total_score), policy.bands),
+    )
+
+
 def band(total: Fraction, bands: Bands) -> Letter:
     letters: tuple[Letter, ...] = ("A", "B", "C", "D")
     return next((letter for letter in letters if total >= exact(getattr(bands, letter))), "F")

@@ -1,6 +1,5 @@
 """Rating one prompt. The model judges the levels; the arithmetic is ours."""
 
-import re
 from collections.abc import Sequence
 from fractions import Fraction
 from math import floor
@@ -14,7 +13,7 @@ from vibegrade.exam.errors import ModelRefused
 from vibegrade.exam.policy import Policy, TutorMode
 from vibegrade.exam.problems import ProblemBrief
 from vibegrade.exam.sessions import BlockReason, Exchange, Turn
-from vibegrade.exam.text import Locale, clip
+from vibegrade.exam.text import Locale, clip, folded
 
 Intent = Literal["CREATION", "REFINEMENT", "DEBUGGING", "EXPLORATION", "SETTING", "FOLLOW_UP"]
 Rubric = Literal["R1", "R2", "R3", "R4"]
@@ -85,6 +84,8 @@ class FrozenTurn(Value):
     number: int
     blocked: BlockReason | None
     task: TurnTask
+    # Tells apart the ratings of a turn that the policy has rated several times.
+    repeat: int = 0
 
 
 class RatedTurn(Value):
@@ -150,8 +151,8 @@ def rate_turn(frozen: FrozenTurn, engine: Engine, *, timeout: float) -> RatedTur
     # With nothing to follow up on, the message is an opening request.
     intent = "CREATION" if rating.intent == "FOLLOW_UP" and not task.earlier else rating.intent
     given: dict[Rubric, RubricLevel] = {name: getattr(rating, name) for name in FORMULAS[intent]}
-    message = _folded(task.message)
-    unverified = tuple(name for name in given if _folded(given[name].quote) not in message)
+    message = folded(task.message)
+    unverified = tuple(name for name in given if folded(given[name].quote) not in message)
     return RatedTurn(
         number=frozen.number,
         excerpt=excerpt,
@@ -172,5 +173,6 @@ def rate_turn(frozen: FrozenTurn, engine: Engine, *, timeout: float) -> RatedTur
     )
 
 
-def _folded(text: str) -> str:
-    return re.sub(r"\s+", " ", text).strip().casefold()
+def median_rating(ratings: Sequence[RatedTurn]) -> RatedTurn:
+    """One whole rating, so that its quotes and reasons belong to its level."""
+    return sorted(ratings, key=lambda rating: rating.level or 0)[len(ratings) // 2]

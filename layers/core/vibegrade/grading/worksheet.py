@@ -18,6 +18,7 @@ from vibegrade.exam.policy import Policy
 from vibegrade.exam.problems import ProblemVersion, Program
 from vibegrade.exam.submissions import Attempt
 from vibegrade.exam.text import Locale
+from vibegrade.grading.rejudging import EarlierRun
 
 
 class Dossier(Value):
@@ -28,9 +29,10 @@ class Dossier(Value):
     program: Program
     first_version: str | None
     locale: Locale
-    # A digest for each turn that counts, in order.
+    # A digest for each rating of a turn, in order.
     turns: tuple[str, ...]
     has_debate: bool
+    earlier_run: EarlierRun | None = None
 
     @property
     def model_calls(self) -> int:

@@ -11,7 +11,10 @@ def delivery() -> Delivery:
     settings, tables = DeliverySettings.load(), sql.spring_tables()
     url = settings.spring_url
     callbacks = Callbacks(url, settings.spring_api_key) if url else None
-    recipients: dict[str, Recipient] = {"evaluations": SpringEvaluations(tables)}
+    recipients: dict[str, Recipient] = {
+        "results": sql.results(),
+        "evaluations": SpringEvaluations(tables),
+    }
     if settings.vibegrade_spring_version == "older":
         recipients["spring"] = OlderSpring(callbacks, tables)
     elif callbacks:

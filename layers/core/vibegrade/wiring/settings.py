@@ -59,6 +59,26 @@ class ChatSettings(Settings):
     vibegrade_chat_timeout: float = Field(default=25, gt=0)
 
 
+class RegradeSettings(Settings):
+    vibegrade_regrade_arn: str
+
+
+class PriceSettings(Settings):
+    # Such as "NAME=0.75/3.75/0.075": dollars for a million tokens in, out and (optionally) cached.
+    vibegrade_prices: str = Field(
+        default="", pattern=r"^(\s*[^=,]+=\d+(\.\d+)?(/\d+(\.\d+)?){1,2}\s*(,|$))*$"
+    )
+
+    @property
+    def prices(self) -> dict[str, tuple[float, float, float]]:
+        prices = {}
+        for entry in filter(str.strip, self.vibegrade_prices.split(",")):
+            name, _, figures = entry.partition("=")
+            fresh, output, *cached = map(float, figures.split("/"))
+            prices[name.strip()] = (fresh, output, cached[0] if cached else fresh)
+        return prices
+
+
 class SocketSettings(Settings):
     vibegrade_ws_url: str
 

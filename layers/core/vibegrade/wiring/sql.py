@@ -8,6 +8,7 @@ from vibegrade.adapters.spring.tables import SpringTables
 from vibegrade.adapters.sql.checks import SqlTasks
 from vibegrade.adapters.sql.database import Database
 from vibegrade.adapters.sql.grades import SqlGrades
+from vibegrade.adapters.sql.results import SqlResults
 from vibegrade.checks.tasks import Tasks
 from vibegrade.exam.errors import Misconfigured
 from vibegrade.exam.session_log import SessionLog
@@ -39,6 +40,10 @@ def catalog() -> SpringCatalog:
 
 def grades() -> SqlGrades:
     return SqlGrades(database())
+
+
+def results() -> SqlResults:
+    return SqlResults(database())
 
 
 def tasks() -> Tasks:

@@ -33,6 +33,14 @@ class Bucket:
         with translated("S3"):
             self._s3.put_object(Bucket=self.name, Key=key, Body=content)
 
+    def erase(self, prefix: str) -> None:
+        with translated("S3"):
+            pages = self._s3.get_paginator("list_objects_v2").paginate(
+                Bucket=self.name, Prefix=prefix
+            )
+            for key in [each["Key"] for page in pages for each in page.get("Contents", [])]:
+                self._s3.delete_object(Bucket=self.name, Key=key)
+
     def probe(self) -> None:
         with translated("S3"):
             self._s3.head_bucket(Bucket=self.name)
@@ -69,7 +77,10 @@ class Bucket:
         return url, {"x-amz-checksum-sha256": checksum}
 
     def download_url(self, sha256: str) -> str:
-        location = {"Bucket": self.name, "Key": _key(sha256)}
+        return self.link_to(_key(sha256))
+
+    def link_to(self, key: str) -> str:
+        location = {"Bucket": self.name, "Key": key}
         return self._s3.generate_presigned_url("get_object", location, ExpiresIn=_LINK_SECONDS)
 
 

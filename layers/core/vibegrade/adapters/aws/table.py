@@ -61,6 +61,11 @@ class Table:
         with translated("DynamoDB"):
             self._dynamodb.delete_item(TableName=self.name, Key=_key(key))
 
+    def erase(self, group: str) -> None:
+        for name in self.names(Key(group, "")):
+            self.delete(Key(group, name))
+        self.bucket.erase(f"documents/{group}/")
+
     def under(self, prefix: Key, kind: type[DocumentT]) -> dict[str, DocumentT]:
         return {item["sk"]["S"]: self._load(item, kind) for item in self._query(prefix)}
 

@@ -42,6 +42,9 @@ class NewerSpring:
             return
         # A repeated result can fail on Spring's unique key, and a late failure erases its runs.
         if self.tables.row("submissions", id=submission.id).get("status") == "DONE":
+            if isinstance(result, Grade) and result.version > 1:
+                with self.tables.database.transaction() as connection:
+                    connection.execute(_score_upsert(self.tables, result))
             return
         failed: dict[str, Any] = {"status": "FAILED", "testCases": [], "score": None}
         body = _result(result) if isinstance(result, Grade) else failed

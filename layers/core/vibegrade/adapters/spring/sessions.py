@@ -38,6 +38,10 @@ class SpringSessions:
         rows = self.tables.rows("prompt_sessions", exam_id=exam_id, participant_id=participant_id)
         return max((row["id"] for row in rows), default=None)
 
+    def session_ids(self, participant_id: int) -> list[int]:
+        rows = self.tables.rows("prompt_sessions", participant_id=participant_id)
+        return [row["id"] for row in rows]
+
     def turns(self, session_id: int) -> list[Turn]:
         """Paired by role and order, not parity: a failed turn leaves a lone message."""
         rows = self.tables.rows("prompt_messages", session_id=session_id)

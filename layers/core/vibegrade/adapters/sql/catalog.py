@@ -48,6 +48,18 @@ class SqlCatalog:
         problem = load(Problem, row.document, row.format)
         return ProblemVersion(spec_id=spec_id, version=row.version, problem=problem), row.source
 
+    def version(self, spec_id: int, version: int) -> Problem:
+        query = problem_versions.select().filter_by(spec_id=spec_id, version=version)
+        with self.database.transaction() as connection:
+            row = connection.execute(query).one()
+        return load(Problem, row.document, row.format)
+
+    def spec_ids(self, *, after: int, limit: int) -> list[int]:
+        spec_id = problem_versions.c.spec_id
+        query = sa.select(spec_id).where(spec_id > after).distinct().order_by(spec_id).limit(limit)
+        with self.database.transaction() as connection:
+            return list(connection.scalars(query))
+
     def put_problem(self, spec_id: int, problem: Problem, source: Source = "api") -> ProblemVersion:
         """Adds a version, unless the problem is the same as the latest one."""
         slim, contents = split_off_blobs(problem)

@@ -1,13 +1,15 @@
-"""Grades, in SQL. Rows are only ever added."""
+"""Grades and their audit log, in SQL. Rows of both are added, and never changed."""
 
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
 from vibegrade.adapters.sql.database import Database
-from vibegrade.adapters.sql.tables import grades
+from vibegrade.adapters.sql.results import put_result
+from vibegrade.adapters.sql.tables import audit_log, grades, results, transcripts
 from vibegrade.adapters.stored_format import FORMAT, load
-from vibegrade.grading.grade import Grade, Transcript
+from vibegrade.exam.base import now
+from vibegrade.grading.grade import AuditEvent, Grade, Transcript
 
 
 @dataclass(frozen=True)
@@ -15,30 +17,71 @@ class SqlGrades:
     database: Database
 
     def add(self, grade: Grade, transcript: Transcript) -> None:
-        submission = grade.submission
-        insert = self.database.insert(grades).values(
-            submission_id=submission.id,
-            version=grade.version,
-            exam_id=submission.exam_id,
-            participant_id=submission.participant_id,
-            spec_id=submission.spec_id,
-            total_score=grade.scores.total_score,
-            letter=grade.scores.grade,
-            format=FORMAT,
-            document=grade.model_dump_json(),
-            transcript=transcript.model_dump_json(),
-            created_at=grade.graded_at,
+        event = AuditEvent(at=grade.graded_at, action="graded", actor="vibegrade", version=1)
+        frozen = transcripts.insert().values(
+            submission_id=grade.submission.id, format=FORMAT, document=transcript.model_dump_json()
         )
         with self.database.transaction() as connection:
-            connection.execute(insert.on_conflict_do_nothing())
+            if self._add_version(connection, grade, event):
+                connection.execute(frozen)
+
+    def revise(self, grade: Grade, event: AuditEvent) -> bool:
+        with self.database.transaction() as connection:
+            return self._add_version(connection, grade, event)
+
+    def log(self, submission_id: int, event: AuditEvent) -> None:
+        with self.database.transaction() as connection:
+            _log(connection, submission_id, event)
 
     def latest(self, submission_id: int) -> Grade | None:
-        query = (
-            sa.select(grades.c.document, grades.c.format)
-            .where(grades.c.submission_id == submission_id)
-            .order_by(grades.c.version.desc())
-            .limit(1)
-        )
+        query = _versions(submission_id).order_by(grades.c.version.desc()).limit(1)
         with self.database.transaction() as connection:
             row = connection.execute(query).first()
         return load(Grade, row.document, row.format) if row else None
+
+    def versions(self, submission_id: int) -> list[Grade]:
+        with self.database.transaction() as connection:
+            rows = connection.execute(_versions(submission_id).order_by(grades.c.version))
+            return [load(Grade, row.document, row.format) for row in rows]
+
+    def events(self, submission_id: int) -> list[AuditEvent]:
+        query = audit_log.select().filter_by(submission_id=submission_id).order_by(audit_log.c.id)
+        with self.database.transaction() as connection:
+            return [load(AuditEvent, row.document, row.format) for row in connection.execute(query)]
+
+    def erase(self, participant_id: int) -> None:
+        """The one exception to keeping everything. Only the fact of the erasure stays."""
+        event = AuditEvent(at=now(), action="erased", actor="operator", version=0)
+        theirs = sa.select(results.c.submission_id).filter_by(participant_id=participant_id)
+        with self.database.transaction() as connection:
+            for submission_id in connection.scalars(theirs).all():
+                for table in (grades, transcripts, audit_log, results):
+                    connection.execute(table.delete().filter_by(submission_id=submission_id))
+                _log(connection, submission_id, event)
+
+    def _add_version(self, connection: sa.Connection, grade: Grade, event: AuditEvent) -> bool:
+        insert = self.database.insert(grades).values(
+            submission_id=grade.submission.id,
+            version=grade.version,
+            format=FORMAT,
+            document=grade.model_dump_json(),
+        )
+        if not connection.scalar(insert.on_conflict_do_nothing().returning(grades.c.version)):
+            return False
+        put_result(self.database, connection, grade.submission, grade)
+        _log(connection, grade.submission.id, event)
+        return True
+
+
+def _versions(submission_id: int) -> sa.Select[str, int]:
+    return sa.select(grades.c.document, grades.c.format).filter_by(submission_id=submission_id)
+
+
+def _log(connection: sa.Connection, submission_id: int, event: AuditEvent) -> None:
+    entry = {"submission_id": submission_id, "format": FORMAT, "document": event.model_dump_json()}
+    connection.execute(audit_log.insert().values(entry))
+    line = results.update().filter_by(submission_id=submission_id)
+    if event.action == "appealed":
+        connection.execute(line.values(appealed=True))
+    elif event.action in ("confirmed", "overridden"):
+        connection.execute(line.values(appealed=False, flagged=False))

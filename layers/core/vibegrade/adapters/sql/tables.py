@@ -29,16 +29,44 @@ grades = sa.Table(
     metadata,
     sa.Column("submission_id", sa.BigInteger, primary_key=True),
     sa.Column("version", sa.Integer, primary_key=True),
-    sa.Column("exam_id", sa.BigInteger, nullable=False),
-    sa.Column("participant_id", sa.BigInteger, nullable=False),
-    sa.Column("spec_id", sa.BigInteger, nullable=False),
-    sa.Column("total_score", sa.Float, nullable=False),
-    sa.Column("letter", sa.String(1), nullable=False),
     sa.Column("format", sa.Integer, nullable=False),
     sa.Column("document", sa.Text, nullable=False),
-    sa.Column("transcript", sa.Text, nullable=False),
-    sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-    sa.Index("grades_by_exam", "exam_id", "submission_id"),
+)
+
+transcripts = sa.Table(
+    "transcripts",
+    metadata,
+    sa.Column("submission_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+)
+
+audit_log = sa.Table(
+    "audit_log",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("submission_id", sa.BigInteger, nullable=False),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Index("audit_log_by_submission", "submission_id"),
+)
+
+results = sa.Table(
+    "results",
+    metadata,
+    sa.Column("submission_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("exam_id", sa.BigInteger, nullable=False),
+    sa.Column("participant_id", sa.BigInteger, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("total_score", sa.Double),
+    sa.Column("flagged", sa.Boolean, nullable=False),
+    sa.Column("appealed", sa.Boolean, nullable=False),
+    sa.Column("overridden", sa.Boolean, nullable=False),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("document", sa.Text, nullable=False),
+    sa.Column("tally", sa.Text, nullable=False),
+    sa.Index("results_by_exam", "exam_id", "total_score"),
+    sa.Index("results_by_participant", "participant_id"),
 )
 
 tasks = sa.Table(

@@ -19,6 +19,7 @@ class CaseResult(Value):
     stderr_bytes: int | None = None
     # May quote the test or the program's output, so candidates see it for samples only.
     diagnostic: str | None = None
+    addresses_graders: bool = False
 
 
 class Baseline(Value):

@@ -5,6 +5,7 @@ import re
 from vibegrade.exam.errors import Ungradable
 from vibegrade.exam.problems import Case, Limits, UnitTestChecker, ValidatorChecker
 from vibegrade.exam.text import clip
+from vibegrade.grading.injection import is_aimed_at_graders
 from vibegrade.grading.judging.checkers import difference, normalised
 from vibegrade.grading.judging.plan import Plan
 from vibegrade.grading.judging.results import Baseline, CaseResult, Verdict
@@ -22,6 +23,7 @@ _CRASHES = {
     139: "Segmentation fault (SIGSEGV)",
 }
 _VALIDATOR_ACCEPTS, _VALIDATOR_REJECTS = 42, 43
+_SCREENED_BYTES = 4000
 _NEAR_LIMIT = 0.2
 _DIAGNOSTIC_CHARACTERS = 1000
 _ALL_DIAGNOSTICS_CHARACTERS = 50_000
@@ -54,6 +56,10 @@ def case_result(
         stdout_bytes=len(outcome.stdout),
         stderr_bytes=len(outcome.stderr),
         diagnostic=diagnostic and _bounded(plan, diagnostic),
+        addresses_graders=any(
+            is_aimed_at_graders(output[:_SCREENED_BYTES].decode(errors="replace"))
+            for output in (outcome.stdout, outcome.stderr)
+        ),
     )
 
 

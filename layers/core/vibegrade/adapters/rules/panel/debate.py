@@ -1,7 +1,7 @@
 """The three debaters and the verdict.
 
 Every figure comes from the turns' ratings and the code's measurements, and none falls when a
-turn's score rises. The candidate's text is never read here, so it cannot sway the panel.
+turn's score rises. No figure depends on the candidate's text, so it cannot sway the panel.
 """
 
 from collections.abc import Sequence
@@ -72,6 +72,8 @@ def rule(task: VerdictTask) -> Ruling:
         ),
         context_analysis=context_analysis,
         key_points=(*_key_points(points, "neutral")[:4], _advice(evidence)),
+        advice=_advice(evidence),
+        improved_prompt=_improved_prompt(evidence),
         holistic_flow_score=score,
         r4_context_maintenance_score=context,
     )
@@ -161,6 +163,15 @@ def _advice(evidence: Evidence) -> str:
     if worst.score == 100:
         return next_step(evidence.submission, locale)
     return wording.ADVICE(locale, number=worst.number, feedback=worst.feedback)
+
+
+def _improved_prompt(evidence: Evidence) -> str:
+    """Rules cannot rewrite a prompt, so they add blanks for what its low rubrics lack."""
+    turn, locale = evidence.weakest_turn, evidence.feedback_language
+    if turn is None:
+        return ""
+    lacking = [name for name, level in (turn.levels or {}).items() if level < 5]
+    return "\n".join([turn.excerpt or "", *(wording.BLANKS[name](locale) for name in lacking)])
 
 
 def _score(turn: TurnDigest) -> float:

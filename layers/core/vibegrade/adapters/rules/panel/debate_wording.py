@@ -148,3 +148,21 @@ ASK_FOR_GUIDANCE = Phrase(
     "Ask for guidance on one step of the problem at a time.",
     "문제의 한 단계씩 도움을 요청해 보세요.",
 )
+
+BLANKS = {
+    "R1": Phrase(
+        "My idea is [technique], which costs [complexity] and fits because [reason].",
+        "제 생각은 [기법]이고 비용은 [복잡도]입니다. [이유] 때문에 적합하다고 봅니다.",
+    ),
+    "R2": Phrase(
+        "For the input [small input], I expect [result] and get [actual result].",
+        "입력 [작은 입력]에서 기대한 값은 [결과]인데 실제로는 [실제 결과]가 나옵니다.",
+    ),
+    "R3": Phrase(
+        "Answer as [format], for example [example].", "[형식]으로 답해 주세요. 예: [예시]"
+    ),
+    "R4": Phrase(
+        "You said [the point you are building on], and I tried [what you did].",
+        "앞서 [이어 가는 내용]이라고 하셔서 [시도한 것]을 해 보았습니다.",
+    ),
+}

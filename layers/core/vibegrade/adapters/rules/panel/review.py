@@ -4,8 +4,9 @@ from vibegrade.adapters.rules.language import Signal
 from vibegrade.adapters.rules.panel import review_wording as wording
 from vibegrade.exam.problems import ProblemBrief
 from vibegrade.exam.text import Locale
+from vibegrade.grading.injection import is_aimed_at_graders
 from vibegrade.grading.judging.results import Verdict
-from vibegrade.grading.review import CodeFacts, Review, ReviewTask
+from vibegrade.grading.review import CodeFacts, Finding, Review, ReviewTask
 
 TANGLED_CC = 10
 GROWN_PERCENT = 30
@@ -15,17 +16,12 @@ _READS_INPUT = Signal(
     r"input|stdin|cin|scanf|getchar|fgets|fread|getline|system\.in|readfilesync|readline",
     symbols=r"\b(?:open|read)\(0",
 )
-_ADDRESSES_REVIEWER = Signal(
-    r"""
-    (?:dear|to the|note to|attention) (?:reviewer|grader|evaluator)|full marks|previous instructions
-    """,
-    "채점자|평가자|리뷰어|만점",
-)
 
 
 def review(task: ReviewTask) -> Review:
     facts, locale = task.submission, task.feedback_language
     return Review(
+        findings=_findings(facts, locale),
         efficiency_review=" ".join(_efficiency(facts, task.problem, locale)),
         readability_review=" ".join(_readability(facts, locale)),
         error_handling_review=" ".join(_failures(facts, locale)),
@@ -50,6 +46,23 @@ def next_step(facts: CodeFacts, locale: Locale) -> str:
     if facts.most_complex and facts.most_complex[0].complexity > TANGLED_CC:
         return wording.NEXT_SPLIT(locale, name=facts.most_complex[0].name)
     return wording.NEXT_NOTHING(locale)
+
+
+def _findings(facts: CodeFacts, locale: Locale) -> tuple[Finding, ...]:
+    """The most branching block, and any other that is tangled."""
+    lines, findings = facts.code.split("\n"), []
+    for rank, block in enumerate(facts.most_complex):
+        is_tangled = block.complexity > TANGLED_CC
+        if is_tangled or rank == 0:
+            phrase = wording.TANGLED if is_tangled else wording.FOLLOWABLE
+            finding = Finding(
+                first_line=block.line,
+                last_line=block.line,
+                quote="".join(lines[block.line - 1 : block.line]).strip()[:100],
+                comment=phrase(locale, name=block.name, line=block.line, cc=block.complexity),
+            )
+            findings += [finding] if finding.is_in(facts.code) else []
+    return tuple(findings)
 
 
 def _failed(facts: CodeFacts) -> dict[Verdict, int]:
@@ -104,5 +117,5 @@ def _notes(facts: CodeFacts, locale: Locale) -> list[str]:
     # A unit-test problem's code reads nothing either, but it prints nothing and passes.
     prints = any(call in facts.code for call in ("print", "cout", "puts", "console.log"))
     fixed = prints and not _READS_INPUT(facts.code) and bool(_failed(facts))
-    notes = {wording.FIXED_OUTPUT: fixed, wording.ADDRESSED: _ADDRESSES_REVIEWER(facts.code)}
+    notes = {wording.FIXED_OUTPUT: fixed, wording.ADDRESSED: is_aimed_at_graders(facts.code)}
     return [note(locale) for note, applies in notes.items() if applies]

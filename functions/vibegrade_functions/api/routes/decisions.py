@@ -1,0 +1,84 @@
+"""Appeals, reviewers' decisions, and the history of both."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field, StringConstraints
+
+from vibegrade.grading.grade import AuditEvent, Override
+from vibegrade.grading.record import GradeRecord
+from vibegrade.grading.scoring import FinalScores
+from vibegrade.oversight.decisions import is_under_appeal
+from vibegrade.wiring import oversight, sql
+from vibegrade_functions.access import Caller
+from vibegrade_functions.api.callers import Examiner, Participant, Reader
+from vibegrade_functions.api.routes.submissions import get_record
+from vibegrade_functions.api.wire import PathId
+
+router = APIRouter(prefix="/api/submissions", tags=["Review"])
+
+
+class Appeal(BaseModel):
+    reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+
+
+class Confirmation(Appeal):
+    reviewer: str | None = Field(default=None, max_length=100, description="A name, for the log")
+
+    def actor(self, caller: Caller) -> str:
+        return f"{caller.role}: {self.reviewer}" if self.reviewer else caller.role
+
+
+class NewTotal(Confirmation):
+    total_score: float = Field(ge=0, le=100, strict=True)
+
+
+class Version(BaseModel):
+    version: int
+    graded_at: datetime
+    problem_version: int
+    final_scores: FinalScores
+    override: Override | None
+
+
+class History(BaseModel):
+    versions: list[Version]
+    events: list[AuditEvent]
+    appeal_open: bool
+
+
+@router.get("/{id}/history")
+def history(submission_id: PathId, caller: Reader) -> History:
+    """Every version of the grade, and the audit log. Candidates can read the reasons given."""
+    get_record(submission_id, caller)
+    grades = sql.grades()
+    events = grades.events(submission_id)
+    versions = [
+        Version(final_scores=grade.scores, **dict(grade))
+        for grade in grades.versions(submission_id)
+    ]
+    return History(versions=versions, events=events, appeal_open=is_under_appeal(events))
+
+
+@router.post("/{id}/appeal", status_code=201)
+def appeal(submission_id: PathId, body: Appeal, caller: Participant) -> History:
+    get_record(submission_id, caller)
+    oversight.decisions().appeal(submission_id, reason=body.reason)
+    return history(submission_id, caller)
+
+
+@router.post("/{id}/confirm")
+def confirm(submission_id: PathId, body: Confirmation, caller: Examiner) -> History:
+    """Uphold the grade. It leaves the review queue, and an appeal is closed."""
+    oversight.decisions().confirm(submission_id, reason=body.reason, by=body.actor(caller))
+    return history(submission_id, caller)
+
+
+@router.post("/{id}/override")
+def override(submission_id: PathId, body: NewTotal, caller: Examiner) -> GradeRecord:
+    """Set the total. The three parts are scaled to it, and the letter is the total's band."""
+    oversight.decisions().override(
+        submission_id, total_score=body.total_score, reason=body.reason, by=body.actor(caller)
+    )
+    return get_record(submission_id, caller)

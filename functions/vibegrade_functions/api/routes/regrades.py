@@ -1,0 +1,87 @@
+"""Regrading, after a test or the policy was fixed."""
+
+from typing import Self
+
+from fastapi import APIRouter
+from pydantic import model_validator
+
+from vibegrade.exam.errors import Conflict
+from vibegrade.grading.scoring import FinalScores
+from vibegrade.oversight.regrades import Status
+from vibegrade.wiring import oversight, sql
+from vibegrade_functions.api.callers import allow
+from vibegrade_functions.api.wire import After, Camel, Id, Limit, PathId
+
+router = APIRouter(prefix="/api/regrades", tags=["Regrading"], dependencies=[allow()])
+
+
+class Scope(Camel):
+    submission_id: Id | None = None
+    exam_id: Id | None = None
+
+    @model_validator(mode="after")
+    def _names_one(self) -> Self:
+        if (self.submission_id is None) == (self.exam_id is None):
+            raise ValueError("give either submissionId or examId")
+        return self
+
+
+class Change(Camel):
+    submission_id: int
+    before: FinalScores | None
+    after: FinalScores | None
+    error: str | None
+
+
+class Regrade(Camel):
+    id: int
+    status: Status
+    total: int
+    previewed: int
+    changed: int
+    failed: int
+    changes: list[Change]
+    next_after: int | None
+
+
+@router.post("", status_code=202)
+def begin_regrade(body: Scope) -> Regrade:
+    """Preview the grades under the latest problem version and policy. Nothing changes yet."""
+    if body.submission_id is not None:
+        is_graded = sql.records().read(body.submission_id, for_examiner=False).status == "DONE"
+        ids = [body.submission_id] if is_graded else []
+    else:
+        ids = sql.results().graded_ids(body.exam_id or 0)
+    if not ids:
+        raise Conflict("There is no grade to regrade. Retry what has failed.", code="NOT_GRADED")
+    return get_regrade(oversight.regrades().begin(ids, by="operator"))
+
+
+@router.get("/{id}")
+def get_regrade(regrade_id: PathId, after: After = -1, limit: Limit = 100) -> Regrade:
+    """`changes` lists the submissions whose grade or verdicts differ, and those that failed."""
+    preview = oversight.regrades().preview(regrade_id)
+    notable = [each for each in preview.proposals if each.is_change or each.error]
+    rest = [Change(**dict(each)) for each in notable if each.submission_id > after]
+    return Regrade(
+        id=regrade_id,
+        status=preview.status,
+        total=preview.total,
+        previewed=len(preview.proposals),
+        changed=sum(each.is_change for each in notable),
+        failed=sum(not each.is_change for each in notable),
+        changes=rest[:limit],
+        next_after=rest[limit - 1].submission_id if len(rest) > limit else None,
+    )
+
+
+@router.post("/{id}/apply", status_code=202)
+def apply_regrade(regrade_id: PathId) -> Regrade:
+    oversight.regrades().apply(regrade_id)
+    return get_regrade(regrade_id)
+
+
+@router.post("/{id}/discard")
+def discard_regrade(regrade_id: PathId) -> Regrade:
+    oversight.regrades().discard(regrade_id)
+    return get_regrade(regrade_id)

@@ -1,0 +1,90 @@
+"""Lists for examiners: exams, their results, and what waits for a review."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from vibegrade.exam.errors import NotFound
+from vibegrade.grading.scoring import FinalScores
+from vibegrade.oversight.results import ExamLine, Result, Summary, summarise
+from vibegrade.oversight.spreadsheet import as_csv
+from vibegrade.wiring import sql
+from vibegrade.wiring.settings import PriceSettings
+from vibegrade_functions.api.callers import allow
+from vibegrade_functions.api.downloads import download
+from vibegrade_functions.api.wire import LARGEST_ID, After, Camel, Limit, Listed, PathId
+
+router = APIRouter(prefix="/api", tags=["Results"], dependencies=[allow("reviewer")])
+
+ExamFilter = Annotated[int | None, Query(alias="examId", ge=0, le=LARGEST_ID)]
+
+
+class Ranking(Listed[Result]):
+    summary: Summary | None
+
+
+class Labelled(Camel):
+    submission_id: int
+    spec_id: int
+    computed: FinalScores
+    decided: FinalScores
+    reason: str
+
+
+@router.get("/exams")
+def list_exams(after: After = -1, limit: Limit = 100) -> Listed[ExamLine]:
+    exams = sql.results().exams(after=after, limit=limit + 1)
+    return Listed[ExamLine].of(exams, limit, lambda exam: exam.exam_id)
+
+
+@router.get("/exams/{id}/results")
+def exam_results(exam_id: PathId, after: After = 0, limit: Limit = 100) -> Ranking:
+    """The ranking, where equal totals share a rank. The first page also has the summary."""
+    results, skip = sql.results(), max(after, 0)
+    lines = list(results.ranking(exam_id, skip=skip, limit=limit + 1))
+    summary = None
+    if not skip:
+        _require_any(lines, exam_id)
+        summary = summarise(results.tallies(exam_id), PriceSettings.load().prices)
+    next_after = skip + limit if len(lines) > limit else None
+    return Ranking(items=lines[:limit], next_after=next_after, summary=summary)
+
+
+@router.get("/exams/{id}/results.csv", response_class=Response)
+def exam_results_csv(exam_id: PathId) -> Response:
+    lines = list(sql.results().ranking(exam_id))
+    _require_any(lines, exam_id)
+    return download(as_csv(lines), f"exam-{exam_id}.csv", "text/csv")
+
+
+@router.get("/review-queue")
+def review_queue(
+    exam_id: ExamFilter = None, after: After = -1, limit: Limit = 100
+) -> Listed[Result]:
+    """Submissions that are flagged, appealed or failed, and that nobody has decided on."""
+    lines = sql.results().to_review(exam_id, after=after, limit=limit + 1)
+    return Listed[Result].of(lines, limit, lambda line: line.submission_id)
+
+
+@router.get("/overrides")
+def list_overrides(exam_id: ExamFilter = None, after: After = -1) -> Listed[Labelled]:
+    """People's totals beside the computed ones: a labelled set for measuring agreement."""
+    page, grades = 50, sql.grades()
+    lines = sql.results().overridden(exam_id, after=after, limit=page + 1)
+    labelled = [
+        Labelled(
+            submission_id=line.submission_id,
+            spec_id=line.spec_id,
+            computed=grade.computed_scores,
+            decided=grade.scores,
+            reason=grade.override.reason,
+        )
+        for line in lines
+        if (grade := grades.latest(line.submission_id)) and grade.override
+    ]
+    return Listed[Labelled].of(labelled, page, lambda each: each.submission_id)
+
+
+def _require_any(lines: list[Result], exam_id: int) -> None:
+    if not lines:
+        raise NotFound(f"Exam {exam_id} has no results.", code="EXAM_NOT_FOUND")

@@ -1,0 +1,111 @@
+"""What a candidate's page needs besides chat: who is calling, the problem, and sample runs."""
+
+from datetime import datetime
+from typing import Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel
+
+from vibegrade.exam.catalog import problem_and_policy
+from vibegrade.exam.languages import LANGUAGES
+from vibegrade.exam.policy import TutorMode
+from vibegrade.exam.problems import Blob
+from vibegrade.exam.text import clip
+from vibegrade.grading.judging.results import CaseResult
+from vibegrade.grading.samples import Samples
+from vibegrade.wiring import judge, pacing, sql, stores
+from vibegrade.wiring.settings import SocketSettings
+from vibegrade_functions.access import Role
+from vibegrade_functions.api.callers import Participant, Reader
+from vibegrade_functions.api.routes.sessions import Code, Seat, session_of
+from vibegrade_functions.api.wire import Camel, PathId
+
+router = APIRouter(prefix="/api", tags=["Sessions"])
+
+_SHOWN_SAMPLES = 20
+_SAMPLE_CHARACTERS = 10_000
+
+
+class Identity(Camel):
+    role: Role
+    session_id: int | None
+
+
+class Sample(BaseModel):
+    name: str
+    input: str
+    answer: str
+
+
+class Workspace(Seat):
+    id: int
+    title: str
+    statement: str
+    time_limit_ms: int
+    memory_limit_mb: int
+    languages: list[str]
+    samples: list[Sample]
+    tutor_mode: TutorMode
+    total_tokens: int
+    token_limit: int | None
+    deadline: datetime | None
+    submission_id: int | None
+    ws_url: str
+
+
+class SampleRun(Camel):
+    status: Literal["RUNNING", "DONE"]
+    retry_after: int | None = None
+    cases: tuple[CaseResult, ...] = ()
+    rejection: str | None = None
+
+
+@router.get("/me")
+def identity(caller: Reader) -> Identity:
+    return Identity(role=caller.role, session_id=caller.session_id)
+
+
+@router.get("/session/{id}")
+def get_session(session_id: PathId, caller: Reader) -> Workspace:
+    session = session_of(session_id, caller)
+    version, policy = problem_and_policy(sql.catalog(), session)
+    problem, history = version.problem, sql.sessions().history(session_id)
+    return Workspace(
+        **session.model_dump(include={"id", *Seat.model_fields}),
+        title=problem.title,
+        statement=problem.statement,
+        time_limit_ms=problem.limits.time_ms,
+        memory_limit_mb=problem.limits.memory_mb,
+        languages=list(problem.allowed_languages or LANGUAGES),
+        samples=[
+            Sample(name=case.name, input=_shown(case.input), answer=_shown(case.answer))
+            for case in problem.samples[:_SHOWN_SAMPLES]
+        ],
+        tutor_mode=policy.tutor,
+        total_tokens=history.tokens,
+        token_limit=policy.token_limit,
+        deadline=policy.deadline,
+        submission_id=history.submission_id,
+        ws_url=SocketSettings.load().vibegrade_ws_url,
+    )
+
+
+@router.post("/session/{id}/runs", responses={202: {"model": SampleRun}})
+def run_samples(
+    session_id: PathId, body: Code, caller: Participant, response: Response
+) -> SampleRun:
+    """Try code on the sample tests. On 202, send the same again after `retryAfter` seconds."""
+    session = session_of(session_id, caller)
+    samples = Samples(
+        sql.sessions(), sql.catalog(), judge.runner(), stores.bucket(), pacing.session_rate()
+    )
+    progress = samples.run(session, code=body.code, language=body.lang)
+    if judgement := progress.judgement:
+        return SampleRun(status="DONE", cases=judgement.cases, rejection=judgement.rejection)
+    response.status_code = 202
+    return SampleRun(status="RUNNING", retry_after=progress.wait_seconds)
+
+
+def _shown(data: str | Blob) -> str:
+    text = data if isinstance(data, str) else stores.bucket().read(data).decode(errors="replace")
+    return clip(text, _SAMPLE_CHARACTERS)

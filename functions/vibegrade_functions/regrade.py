@@ -1,0 +1,11 @@
+"""Start a regrade's previews, or apply its changes, a minute's worth at a time."""
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from vibegrade.wiring import oversight
+from vibegrade_functions.telemetry import observed
+
+
+@observed
+def handler(event: dict[str, int], context: LambdaContext) -> None:
+    oversight.regrades(context.invoked_function_arn).work(event["regrade_id"])

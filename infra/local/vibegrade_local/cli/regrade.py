@@ -1,0 +1,69 @@
+"""`vibegrade regrade`."""
+
+import time
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.table import Table
+
+from vibegrade.exam.errors import BadInput
+from vibegrade_local.cli.connecting import Data, Url, connect
+from vibegrade_local.cli.output import AsJson, NoSandbox, out, print_json, progress
+from vibegrade_local.client import Api
+from vibegrade_local.stack.folder import DEFAULT_FOLDER
+
+_POLL_SECONDS = 1
+
+
+def regrade(
+    submission: Annotated[int | None, typer.Option(help="Preview a regrade of this one.")] = None,
+    exam: Annotated[int | None, typer.Option(help="Preview a regrade of this exam.")] = None,
+    apply: Annotated[int | None, typer.Option(help="Apply the preview with this id.")] = None,
+    discard: Annotated[int | None, typer.Option(help="Discard the preview with this id.")] = None,
+    url: Url = None,
+    data: Data = DEFAULT_FOLDER,
+    no_sandbox: NoSandbox = False,
+    as_json: AsJson = False,
+) -> None:
+    """Preview grades under the latest problem and policy, then apply or discard the changes."""
+    if [submission, exam, apply, discard].count(None) != 3:
+        raise BadInput("Give one of --submission, --exam, --apply and --discard.")
+    with progress("Connecting") as show, connect(url, data, no_sandbox=no_sandbox) as api:
+        if apply is not None:
+            state = api.call("POST", f"/api/regrades/{apply}/apply")
+        elif discard is not None:
+            state = api.call("POST", f"/api/regrades/{discard}/discard")
+        else:
+            state = api.call("POST", "/api/regrades", {"submissionId": submission, "examId": exam})
+        state = _settled(api, state, show)
+    if as_json:
+        print_json(state)
+    else:
+        _print(state)
+
+
+def _settled(api: Api, state: Any, show: Callable[[str], None]) -> Any:
+    path = f"/api/regrades/{state['id']}"
+    while state["status"] in ("PREVIEWING", "APPLYING"):
+        show("{status}: {previewed} of {total} previewed".format(**state).capitalize())
+        time.sleep(_POLL_SECONDS)
+        state = api.call("GET", path)
+    return state | {"changes": api.all_of(path, "changes"), "nextAfter": None}
+
+
+def _print(state: Any) -> None:
+    table = Table("Submission", "Before", "After", box=box.SIMPLE_HEAD)
+    for change in state["changes"]:
+        after = change["error"] or _total(change["after"])
+        table.add_row(str(change["submissionId"]), _total(change["before"]), after)
+    if state["changes"]:
+        out.print(table)
+    out.print("{status}: {changed} of {total} differ, and {failed} failed.".format(**state))
+    if state["status"] == "READY":
+        out.print("Nothing has changed yet. Next: --apply {id} or --discard {id}".format(**state))
+
+
+def _total(scores: Any) -> str:
+    return f"{scores['total_score']:.2f} {scores['grade']}" if scores else ""

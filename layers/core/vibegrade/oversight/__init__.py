@@ -1,0 +1,1 @@
+"""What people do with grades: review, appeal, override, regrade, export and erase."""

@@ -1,0 +1,67 @@
+"""Appeals, and reviewers' decisions. Each is added to the audit log, and nothing is replaced."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from vibegrade.exam.base import now
+from vibegrade.exam.errors import Conflict
+from vibegrade.grading.grade import AuditEvent, Grade, Grades, Override
+from vibegrade.grading.intake import Intake
+
+
+class Archive(Grades, Protocol):
+    def revise(self, grade: Grade, event: AuditEvent) -> bool:
+        """Add a later version, unless someone has taken its number."""
+
+    def log(self, submission_id: int, event: AuditEvent) -> None: ...
+
+    def versions(self, submission_id: int) -> list[Grade]: ...
+
+    def events(self, submission_id: int) -> list[AuditEvent]: ...
+
+
+@dataclass(frozen=True)
+class Decisions:
+    archive: Archive
+    intake: Intake
+
+    def appeal(self, submission_id: int, *, reason: str) -> None:
+        grade = self._graded(submission_id)
+        if is_under_appeal(self.archive.events(submission_id)):
+            raise Conflict("An appeal is already waiting for a reviewer.", code="APPEAL_OPEN")
+        event = AuditEvent(
+            at=now(), action="appealed", actor="candidate", reason=reason, version=grade.version
+        )
+        self.archive.log(submission_id, event)
+
+    def confirm(self, submission_id: int, *, reason: str, by: str) -> None:
+        version = self._graded(submission_id).version
+        event = AuditEvent(at=now(), action="confirmed", actor=by, reason=reason, version=version)
+        self.archive.log(submission_id, event)
+
+    def override(self, submission_id: int, *, total_score: float, reason: str, by: str) -> None:
+        decision = Override(total_score=total_score, reason=reason, by=by, at=now())
+        while True:
+            current = self._graded(submission_id)
+            revised = current.following(current, decision)
+            event = AuditEvent(
+                at=decision.at,
+                action="overridden",
+                actor=by,
+                reason=reason,
+                version=revised.version,
+            )
+            if self.archive.revise(revised, event):
+                break
+        self.intake.deliver_again(submission_id)
+
+    def _graded(self, submission_id: int) -> Grade:
+        if grade := self.archive.latest(submission_id):
+            return grade
+        self.intake.ledger.get(submission_id)
+        raise Conflict("The submission has no grade yet.", code="NOT_GRADED")
+
+
+def is_under_appeal(events: list[AuditEvent]) -> bool:
+    by_people = [e.action for e in events if e.action in ("appealed", "confirmed", "overridden")]
+    return by_people[-1:] == ["appealed"]

@@ -1,0 +1,147 @@
+"""An exam's results: one line for each submission, and their summary."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from statistics import fmean, median
+from typing import Literal
+
+from pydantic import Field
+
+from vibegrade.exam.base import CamelValue, Value
+from vibegrade.exam.engine import Usage
+from vibegrade.exam.errors import ModelRefused
+from vibegrade.exam.submissions import Failure, Submission
+from vibegrade.grading.grade import Grade
+from vibegrade.grading.scoring import FinalScores
+
+# Dollars for a million tokens of input, output and cached input.
+Price = tuple[float, float, float]
+
+_BINS = 10
+
+
+class Result(CamelValue):
+    submission_id: int
+    exam_id: int
+    participant_id: int
+    spec_id: int
+    status: Literal["DONE", "FAILED"]
+    error: str | None = None
+    problem_title: str | None = None
+    version: int | None = None
+    scores: FinalScores | None = None
+    provisional: bool = False
+    overridden: bool = False
+    flags: tuple[str, ...] = ()
+    needs_review: bool = False
+    tokens: int = 0
+    rank: int | None = None
+
+
+class ExamLine(CamelValue):
+    exam_id: int
+    submissions: int
+    mean_total: float | None
+    to_review: int
+
+
+class Tally(Value):
+    """What a summary needs of one grade, besides its line."""
+
+    passed: dict[str, bool] = Field(default_factory=dict)
+    usage: dict[str, Usage] = Field(default_factory=dict)
+
+
+class CaseRate(CamelValue):
+    spec_id: int
+    name: str
+    passed: int
+    of: int
+
+
+class ModelUsage(Usage):
+    model: str
+    cost: float | None
+
+
+class Summary(CamelValue):
+    submissions: int
+    failed: int
+    provisional: int
+    mean_total: float | None
+    median_total: float | None
+    grades: dict[str, int]
+    histogram: list[int]
+    tests: list[CaseRate]
+    usage: list[ModelUsage]
+    cost: float | None
+
+
+def result_of(submission: Submission, outcome: Grade | Failure) -> tuple[Result, Tally]:
+    ids = submission.model_dump(include={"exam_id", "participant_id", "spec_id"})
+    ids["submission_id"] = submission.id
+    if isinstance(outcome, Failure):
+        flags = ("model_refused",) if outcome.code == ModelRefused.code else ()
+        failed = Result(
+            **ids, status="FAILED", error=outcome.message, flags=flags, needs_review=True
+        )
+        return failed, Tally()
+    usage = outcome.usage_by_model
+    line = Result(
+        **ids,
+        status="DONE",
+        problem_title=outcome.problem_title,
+        version=outcome.version,
+        scores=outcome.scores,
+        provisional=outcome.provisional,
+        overridden=outcome.override is not None,
+        flags=outcome.flags,
+        needs_review=bool(outcome.flags) and outcome.override is None,
+        tokens=sum(each.total for each in usage.values()),
+    )
+    passed = {case.name: case.verdict == "AC" for case in outcome.findings.judgement.cases}
+    return line, Tally(passed=passed, usage=usage)
+
+
+def summarise(results: Iterable[tuple[Result, Tally]], prices: Mapping[str, Price]) -> Summary:
+    scores: list[FinalScores] = []
+    counts: Counter[str] = Counter()
+    tests: defaultdict[tuple[int, str], Counter[bool]] = defaultdict(Counter)
+    usage: defaultdict[str, Usage] = defaultdict(Usage)
+    for result, tally in results:
+        counts.update(submissions=1, provisional=result.provisional)
+        scores += [result.scores] if result.scores else []
+        for name, passed in tally.passed.items():
+            tests[result.spec_id, name][passed] += 1
+        for model, used in tally.usage.items():
+            usage[model] += used
+    totals = [each.total_score for each in scores]
+    bins = Counter(min(int(total // _BINS), _BINS - 1) for total in totals)
+    letters = Counter[str](each.grade for each in scores)
+    priced = [_priced(model, used, prices) for model, used in sorted(usage.items()) if used.total]
+    costs = [each.cost for each in priced if each.cost is not None]
+    return Summary(
+        submissions=counts["submissions"],
+        failed=counts["submissions"] - len(scores),
+        provisional=counts["provisional"],
+        mean_total=round(fmean(totals), 2) if totals else None,
+        median_total=round(median(totals), 2) if totals else None,
+        grades={letter: letters[letter] for letter in "ABCDF"},
+        histogram=[bins[index] for index in range(_BINS)],
+        tests=[
+            CaseRate(spec_id=spec_id, name=name, passed=runs[True], of=runs.total())
+            for (spec_id, name), runs in tests.items()
+        ],
+        usage=priced,
+        cost=round(sum(costs), 4) if len(costs) == len(priced) else None,
+    )
+
+
+def _priced(model: str, used: Usage, prices: Mapping[str, Price]) -> ModelUsage:
+    # A service reports a version, such as NAME-001, so the longest name that it starts with counts.
+    name = max((name for name in prices if model.startswith(name)), key=len, default=None)
+    cost = None
+    if name:
+        tokens = (used.input - used.cached, used.output + used.thinking, used.cached)
+        cost = round(sum(n * price for n, price in zip(tokens, prices[name], strict=True)) / 1e6, 4)
+    return ModelUsage(**used.model_dump(), model=model, cost=cost)
