@@ -129,7 +129,12 @@ def _publish(fields: Fields, counts: dict[str, int], **milliseconds: int) -> Non
             metrics.add_metric(name, unit, value)
     for name, value in fields.items():
         metrics.add_metadata(name, value)
-    metrics.flush_metrics()
+    # It prints the line and its end separately, and another thread's line between them loses both.
+    logger.registered_handler.acquire()
+    try:
+        metrics.flush_metrics()
+    finally:
+        logger.registered_handler.release()
 
 
 def _trace(invocation: _Invocation) -> None:
