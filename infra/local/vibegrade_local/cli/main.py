@@ -20,6 +20,7 @@ COMMANDS = {
     "serve": ("serve.serve", "Run the whole stack on this machine."),
     "grade": ("grade.grade", "Grade a solution and its transcript."),
     "judge": ("judge.judge", "Run a solution on a problem's tests."),
+    "report": ("report.report", "Write an HTML report on a submission or an exam."),
     "regrade": ("regrade.regrade", "Preview and apply new grades after a fix."),
     "verify": ("verify.verify", "Recompute a grade from its record."),
     "invoke": ("invoke.invoke", "Run one Lambda handler on an event."),

@@ -1,0 +1,83 @@
+"""A record's `rubric`, typed. It is all that a candidate's view has, so the report draws on it."""
+
+from pydantic import ConfigDict
+
+from vibegrade.exam.base import Value
+from vibegrade.exam.policy import Weights
+from vibegrade.grading.analysis.results import Complexity, PatternResult
+from vibegrade.grading.debate import Debater, Opinion, Ruling
+from vibegrade.grading.review import Review
+from vibegrade.grading.turns import RubricLevel
+
+
+class Excerpt(Value):
+    """The fields that a report shows, of an object that may have more."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
+class ScoredTurn(Excerpt):
+    turn_score: float
+    excerpt: str
+    feedback: str
+    blocked: str | None
+    intent: str | None
+    level: int | None
+    rubrics: dict[str, RubricLevel]
+    reply_summary: str
+
+
+class Growth(Excerpt):
+    delta_cc_pct: float
+
+
+class Check(Excerpt):
+    name: str | None = None
+    kind: str
+    passed: bool
+
+
+class Metrics(Excerpt):
+    patterns: tuple[PatternResult, ...]
+    checks: tuple[Check, ...] = ()
+    radon_cc: Complexity | None = None
+    delta_cc: Growth | None = None
+    delta_cc_vs_reference: Growth | None = None
+
+
+class Argument(Opinion):
+    agent: Debater
+    round: int
+
+
+class Decision(Ruling):
+    model_config = ConfigDict(extra="ignore")
+
+
+class Advice(Excerpt):
+    advice: str
+    weakest_turn: int | None
+    improved_prompt: str | None
+
+
+class Explanation(Excerpt):
+    weights: Weights
+    turn_scores: dict[int, ScoredTurn]
+    code_quality_metrics: Metrics
+    # Empty when no code was submitted.
+    code_eval_report: Review | Value
+    debate_log: tuple[Argument | Decision, ...]
+    advice: Advice
+    rejection: str | None
+
+    @property
+    def review(self) -> Review | None:
+        return self.code_eval_report if isinstance(self.code_eval_report, Review) else None
+
+    @property
+    def arguments(self) -> list[Argument]:
+        return [each for each in self.debate_log if isinstance(each, Argument)]
+
+    @property
+    def decision(self) -> Decision | None:
+        return next((each for each in self.debate_log if isinstance(each, Decision)), None)

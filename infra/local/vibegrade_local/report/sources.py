@@ -1,0 +1,120 @@
+"""What a report is about, read from a record or fetched from a stack."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from pydantic import ValidationError
+
+from vibegrade.exam.base import explain
+from vibegrade.exam.errors import BadInput
+from vibegrade.exam.sessions import is_save
+from vibegrade.exam.text import clip
+from vibegrade.grading.grade import AuditEvent
+from vibegrade.grading.record import GradeRecord
+from vibegrade.grading.scoring import FinalScores
+from vibegrade.oversight.results import Result, Summary
+from vibegrade_local.client import Api
+from vibegrade_local.report.explanation import Excerpt, Explanation
+
+_PAGE_ROWS = 1000
+
+
+# The routes have these shapes too, but importing a route loads the AWS clients.
+class Message(Excerpt):
+    role: Literal["USER", "AI"]
+    content: str
+    blocked: str | None = None
+
+
+class Version(Excerpt):
+    version: int
+    graded_at: datetime
+    problem_version: int
+    final_scores: FinalScores
+
+
+class History(Excerpt):
+    versions: tuple[Version, ...]
+    events: tuple[AuditEvent, ...]
+    appeal_open: bool
+
+
+@dataclass(frozen=True)
+class Graded:
+    record: GradeRecord
+    # None unless the record is DONE.
+    explanation: Explanation | None
+    messages: tuple[Message, ...] = ()
+    history: History | None = None
+
+    @property
+    def prompts(self) -> dict[int, str]:
+        """By turn: the whole prompt where the transcript has it, or else the record's excerpt."""
+        sent = (m.content for m in self.messages if m.role == "USER" and not is_save(m.content))
+        whole = dict(enumerate(sent, 1))
+        turns = self.explanation.turn_scores if self.explanation else {}
+        return {
+            number: whole[number] if _is_excerpt(turn.excerpt, whole.get(number)) else turn.excerpt
+            for number, turn in turns.items()
+        }
+
+
+@dataclass(frozen=True)
+class Exam:
+    id: int
+    summary: Summary
+    ranking: tuple[Result, ...]
+
+
+def read_record(document: object, name: str) -> Graded:
+    with _expecting(f"{name} is not a grade record"):
+        record = GradeRecord.model_validate(document)
+    if record.status != "DONE":
+        return Graded(record, None)
+    if record.final_scores is None:
+        raise BadInput(f"{name} is DONE but has no final_scores.")
+    with _expecting(f"The rubric of {name} cannot be read"):
+        return Graded(record, Explanation.model_validate(record.rubric))
+
+
+def fetch_submission(api: Api, submission_id: int) -> Graded:
+    path = f"/api/submissions/{submission_id}"
+    graded = read_record(api.call("GET", path), f"Submission {submission_id}")
+    session_id = graded.record.session_id
+    sent = (
+        [] if session_id is None else api.all_of(f"/api/session/{session_id}/messages", "messages")
+    )
+    return replace(
+        graded,
+        messages=tuple(map(Message.model_validate, sent)),
+        history=History.model_validate(api.call("GET", f"{path}/history")),
+    )
+
+
+def fetch_exam(api: Api, exam_id: int, show: Callable[[str], None]) -> Exam:
+    path = f"/api/exams/{exam_id}/results?limit={_PAGE_ROWS}"
+    page = api.call("GET", path)
+    summary = Summary.model_validate(page["summary"])
+    # By id, since a grade that lands between two pages pushes a row onto both.
+    rows: dict[int, Result] = {}
+    while True:
+        rows |= {row.submission_id: row for row in map(Result.model_validate, page["items"])}
+        show(f"Fetched {len(rows)} of {summary.submissions} results")
+        if page["nextAfter"] is None:
+            return Exam(exam_id, summary, tuple(rows.values()))
+        page = api.call("GET", f"{path}&after={page['nextAfter']}")
+
+
+def _is_excerpt(excerpt: str, prompt: str | None) -> bool:
+    return prompt is not None and clip(prompt, len(excerpt)) == excerpt
+
+
+@contextmanager
+def _expecting(complaint: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise BadInput(f"{complaint}: {explain(error)}") from error

@@ -1,0 +1,292 @@
+"""`vibegrade report`, on grades that the rules engine makes in this process."""
+
+import base64
+import hashlib
+import json
+import subprocess
+import sys
+from collections import defaultdict
+from dataclasses import replace
+from html.parser import HTMLParser
+from importlib.resources import files
+from string import Formatter
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+import yaml
+
+from tests.support.rules import ENGINE, PROBLEM, rated
+from vibegrade.exam.base import now
+from vibegrade.exam.errors import BadInput
+from vibegrade.exam.policy import Policy
+from vibegrade.exam.problems import Limits, Program
+from vibegrade.exam.submissions import Failure, Submission
+from vibegrade.grading import debate as panel
+from vibegrade.grading.analysis.results import Analysis, Block, Complexity
+from vibegrade.grading.grade import Findings, Grade, Override
+from vibegrade.grading.judging.results import CaseResult, Judgement
+from vibegrade.grading.record import record_of
+from vibegrade.grading.review import CodeFacts, Finding, Review, ReviewTask
+from vibegrade.grading.scoring import final_scores
+from vibegrade.grading.turns import RubricLevel
+from vibegrade.oversight.results import result_of, summarise
+from vibegrade_local.cli.report import report
+from vibegrade_local.report.pages import exam_page, submission_page
+from vibegrade_local.report.sources import Message, fetch_exam, read_record
+
+HOSTILE = '</title><script>x()</script><img src=x onerror=x()>=HYPERLINK("http://a.invalid"){0}'
+PROMPT = "N이 16이면 비트마스크 DP가 O(N^2 * 2^N)으로 충분할까요?"
+INERT_TAGS = set(
+    "html head meta title style body main header footer section article div p span b q mark h1 h2 "
+    "h3 ul ol li dl dt dd pre blockquote table thead tr th td svg rect line text".split()
+)
+INERT_ATTRIBUTES = set(
+    "lang charset http-equiv content name class role aria-label aria-hidden colspan start "
+    "width height x y rx x1 x2 y1 y2".split()
+)
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.elements, self.texts, self.text, self._open = [], defaultdict(list), "", None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append((tag, dict(attrs)))
+        self._open = tag
+
+    def handle_endtag(self, tag):
+        self._open = None
+
+    def handle_data(self, data):
+        self.texts[self._open].append(data)
+        self.text += data
+
+    def is_inert(self):
+        return all(tag in INERT_TAGS and set(a) <= INERT_ATTRIBUTES for tag, a in self.elements)
+
+
+def ask(task, reply):
+    return ENGINE.ask(task, reply, timeout=1).reply
+
+
+def debated(evidence):
+    statements = [
+        panel.Statement(
+            agent=agent,
+            round=number,
+            opinion=ask(
+                panel.OpinionTask(evidence=evidence, statements=(), round=1, agent=agent),
+                panel.Opinion,
+            ),
+        )
+        for number in panel.ROUNDS
+        for agent in panel.DEBATERS
+    ]
+    task = panel.VerdictTask(evidence=evidence, statements=statements, weakest_turn=1)
+    return panel.Debate(statements=statements, ruling=ask(task, panel.Ruling), weakest_turn=1)
+
+
+def make_grade(prompt=PROMPT, code="n = int(input())\nprint(n * 2)\n", words="두 배", **changes):
+    """`words` stands for the title, a test's name and what the model writes."""
+    policy, turn = Policy(), rated(prompt).model_copy(update={"reply_summary": words})
+    cases = [CaseResult(name=words, group="SAMPLE", weight=1, verdict="AC", time_ms=9, memory_kb=9)]
+    judgement = Judgement(cases=cases, limits=Limits())
+    blocks = [Block(name="main", line=1, complexity=2)]
+    analysis = Analysis(complexity=Complexity(avg_cc=2, max_cc=2, functions=blocks))
+    facts = CodeFacts.of(Program(language="python", code=code), judgement, analysis)
+    shared = {"problem": PROBLEM, "feedback_language": "ko", "submission": facts}
+    finding = Finding(first_line=2, last_line=2, quote="print(", comment=words)
+    review = ask(ReviewTask(**shared), Review).model_copy(update={"findings": (finding,)})
+    evidence = panel.Evidence(**shared, turns=[panel.TurnDigest.of(turn, policy)], review=review)
+    findings = Findings(
+        turns=[turn],
+        judgement=judgement,
+        analysis=analysis,
+        review=review,
+        debate=debated(evidence),
+    )
+    ids = {"id": 7, "session_id": 1, "exam_id": 1, "participant_id": 1, "spec_id": 1}
+    return Grade(
+        submission=Submission(**ids, language="python", code=code, submitted_at=now()),
+        graded_at=now(),
+        problem_title=words,
+        problem_version=1,
+        policy=policy,
+        locale="ko",
+        findings=findings,
+        computed_scores=final_scores(findings.parts(policy), policy),
+        flags=["split_panel"],
+        calls=[turn.call],
+        chat_usage={words: {"input": 12345}},
+        **changes,
+    )
+
+
+def document(grade, for_examiner=True):
+    return record_of(grade, for_examiner=for_examiner).model_dump(mode="json")
+
+
+def page_of(record, locale=None, **fetched):
+    return Page(submission_page(replace(read_record(record, "r.json"), **fetched), locale))
+
+
+class Results:
+    """The route of an exam's results."""
+
+    def __init__(self, outcomes):
+        self.rows = [row.model_dump(mode="json", by_alias=True) for row, _ in outcomes]
+        self.summary = summarise(outcomes, {}).model_dump(mode="json", by_alias=True)
+        self.calls = 0
+
+    def call(self, method, path):
+        self.calls += 1
+        query = parse_qs(urlsplit(path).query)
+        start = int(query.get("after", [0])[0])
+        end = start + int(query["limit"][0])
+        return {
+            "items": self.rows[start:end],
+            "nextAfter": end if end < len(self.rows) else None,
+            "summary": None if start else self.summary,
+        }
+
+
+@pytest.fixture(scope="module")
+def grade():
+    return make_grade()
+
+
+def test_markup_and_formulas_stay_text_and_nothing_is_fetched():
+    override = Override(total_score=85, reason=f"reason{HOSTILE}", by="R7", at=now())
+    code = f"# code{HOSTILE}\nprint(1)"
+    grade = make_grade(f"prompt{HOSTILE}", code, f"words{HOSTILE}", override=override)
+
+    page = page_of(document(grade), messages=[Message(role="AI", content=f"reply{HOSTILE}")])
+
+    assert page.is_inert()
+    assert page.texts["title"] == page.texts["h1"] == [f"words{HOSTILE}"]
+    for place in ("prompt", "code", "reason", "reply"):
+        assert place + HOSTILE in page.text
+
+
+def test_the_policy_allows_the_one_style_sheet_and_nothing_else(grade):
+    page = page_of(document(grade))
+
+    (style,) = page.texts["style"]
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    policy = f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'"
+    assert page.elements[3] == (
+        "meta",
+        {"http-equiv": "Content-Security-Policy", "content": policy},
+    )
+    assert "url(" not in style and "@import" not in style
+
+
+def test_the_language_is_the_grades_unless_another_is_asked_for(grade):
+    korean, english = page_of(document(grade)), page_of(document(grade), "en")
+
+    assert "잠정 결과" in korean.text and PROMPT in korean.text
+    assert "Provisional" in english.text and PROMPT in english.text
+    assert "The examiners disagreed widely" in english.text
+
+
+def test_both_languages_fill_the_same_blanks():
+    words = yaml.safe_load(files("vibegrade_local.report").joinpath("words.yaml").read_bytes())
+
+    for key, texts in words.items():
+        en, ko = ({part[1] for part in Formatter().parse(texts[x])} - {None} for x in ("en", "ko"))
+        assert en == ko, key
+
+
+def test_an_override_shows_both_sums():
+    grade = make_grade(override=Override(total_score=33.5, reason="Copied", by="R7", at=now()))
+
+    after, before = page_of(document(grade), "en").text.split("Before the override")
+
+    assert "Copied" in after and "Grade F33.5" in after
+    assert f"Grade {grade.computed_scores.grade}{grade.computed_scores.total_score:g}" in before
+
+
+def test_quotes_are_marked_in_the_whole_prompt_whatever_their_spacing_and_case():
+    prompt = "a " * 300 + "Is (N+1)\n  too slow? " + "z " * 300
+    record = document(make_grade(prompt))
+    record["rubric"]["turn_scores"]["1"]["rubrics"] = {
+        name: RubricLevel(quote=quote, reason="", level=3).model_dump()
+        for name, quote in {"R1": "is (n+1) too", "R2": "too slow", "R3": ""}.items()
+    }
+    sent = [Message(role="USER", content=content) for content in ("SAVE", prompt)]
+
+    assert page_of(record, messages=sent).texts["mark"] == ["Is (N+1)\n  too slow"]
+    assert page_of(record, messages=[Message(role="USER", content="too slow")]).texts["mark"] == []
+
+
+def test_a_finding_stands_beside_its_line_or_else_its_quote(grade):
+    examiners, candidates = page_of(document(grade)), page_of(document(grade, for_examiner=False))
+
+    assert ("ol", {"class": "code", "start": "2"}) in examiners.elements
+    assert examiners.texts["li"].count("print(n * 2)") == 2
+    assert candidates.texts["pre"] == ["print("] and "Line 2" in candidates.text
+
+
+def test_a_grade_without_turns_or_code_says_so(grade):
+    nothing = {"turns": (), "debate": None, "review": None, "analysis": Analysis(complexity=None)}
+    empty = grade.model_copy(update={"findings": grade.findings.model_copy(update=nothing)})
+
+    text = page_of(document(empty.rescored()), "en").text
+
+    assert "No turn was scored." in text and "Complexity could not be measured" in text
+
+
+def test_a_failed_submission_shows_its_cause_and_no_grade():
+    page = page_of({"submissionId": 7, "sessionId": None, "status": "FAILED", "error": HOSTILE})
+
+    assert "Grading failed" in page.text and HOSTILE in page.text and "/ 100" not in page.text
+    assert page.is_inert()
+
+
+def test_an_exam_lists_every_row_of_every_page_as_text():
+    grade = make_grade(words=HOSTILE)
+    row, tally = result_of(grade.submission, grade)
+    outcomes = [(row.model_copy(update={"submission_id": 100 + n}), tally) for n in range(1000)]
+    api = Results([*outcomes, result_of(grade.submission, Failure(code="X", message="No judge"))])
+
+    page = Page(exam_page(fetch_exam(api, 1, lambda _: None)))
+
+    assert (api.calls, page.texts["td"].count(HOSTILE), page.is_inert()) == (2, 1001, True)
+    for shown in ("No judge", "100% (1000 / 1000)", "12,345,000", "No price is set"):
+        assert shown in page.text
+
+
+@pytest.mark.parametrize(
+    ("changes", "options", "cause"),
+    [
+        ({"status": "LOST"}, {}, "not a grade record: status"),
+        ({"rubric": {}}, {}, "rubric .* weights"),
+        ({"final_scores": None}, {}, "no final_scores"),
+        ({}, {"exam": 1}, "Give one of"),
+        ({}, {"lang": "fr"}, "en or ko"),
+        ({}, {"output": "r.json"}, "the record itself"),
+        ({}, {"output": "missing/r.html"}, "does not exist"),
+    ],
+)
+def test_bad_input_names_its_cause(grade, tmp_path, changes, options, cause):
+    (tmp_path / "r.json").write_text(json.dumps(document(grade) | changes))
+    output = tmp_path / options.get("output", "r.html")
+
+    with pytest.raises(BadInput, match=cause):
+        report(tmp_path / "r.json", **options | {"output": output})
+
+
+def test_the_command_works_offline_without_the_aws_libraries(grade, tmp_path):
+    (tmp_path / "r.json").write_text(json.dumps(document(grade)))
+    program = (
+        "import sys; sys.modules.update(boto3=None, botocore=None, moto=None); "
+        "from vibegrade_local.cli.main import run; run()"
+    )
+
+    command = [sys.executable, "-c", program, "report", "r.json", "--json"]
+    printed = subprocess.check_output(command, cwd=tmp_path)
+
+    assert json.loads(printed) == {"report": "submission-7.html"}
+    assert PROMPT in Page((tmp_path / "submission-7.html").read_text(encoding="utf-8")).text
