@@ -34,10 +34,12 @@ def main():
     options, results, load = _options(), Results(), os.getloadavg()[0]
     # A deployed layer and an installed package both have their bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    for name in options.only:
-        print(f"{time.strftime('%T')} {SECTIONS[name].__doc__.splitlines()[0]}", file=sys.stderr)
-        SECTIONS[name].measure(results, options)
-    report.show(results, load)
+    try:
+        for section in map(SECTIONS.get, options.only):
+            print(time.strftime("%T"), section.__doc__.splitlines()[0], file=sys.stderr)
+            section.measure(results, options)
+    finally:  # A section that fails must not cost the figures before it.
+        report.show(results, load)
     if options.write:
         report.write(results, load)
     return any(figure.missed for figure in results.figures)
