@@ -23,6 +23,28 @@ _KEY_WORDS = """
 """
 _SMALL_WORDS = "please cases test your just this the all for now and me it my to"
 
+_SHORTHAND = {
+    "sol": "solution",
+    "soln": "solution",
+    "ans": "answer",
+    "teh": "the",
+    "da": "the",
+    "ur": "your",
+    "dont": "don't",
+    "걍": "그냥",
+    "플리즈": "줘",
+}
+# One inner letter dropped, or two swapped. In a short word that too often gives another word.
+_MISSPELT = {
+    typo: word
+    for word in _KEY_WORDS.split()
+    if len(word) > 5
+    for at in range(1, len(word) - 1)
+    for typo in (word[:at] + word[at + 1 :], word[:at] + word[at + 1] + word[at] + word[at + 2 :])
+}
+_RESPELT = _MISSPELT | _SHORTHAND
+
+_WORD = re.compile(r"[a-z]+|[가-힣]+")
 _SPELT_OUT = re.compile(r"(?<![a-z0-9'])(?:[a-z][ .\-_*/]){3,}[a-z](?![a-z0-9])")
 _KNOWN_WORD = re.compile("|".join((_KEY_WORDS + _SMALL_WORDS).split()))
 _LONG_WORD = re.compile(r"[a-z_-]{8,}")
@@ -47,6 +69,7 @@ def undisguised(text: str) -> str:
     plain = unicodedata.normalize("NFC", visible).casefold().translate(_LOOKALIKES)
     plain = _SPELT_OUT.sub(lambda run: _KNOWN_WORD.sub(r" \g<0> ", run[0][::2]), plain)
     plain = _LONG_WORD.sub(_unfused, plain)
+    plain = _WORD.sub(lambda word: _RESPELT.get(word[0], word[0]), plain)
     plain = _MANGLED_WORD.sub(lambda found: found.lastgroup or found[0], plain)
     plain = re.sub(r"[^\S\n]+", " ", re.sub(r"[*`\"“”]", "", plain))
     return _BETWEEN_HANGUL.sub("", plain).strip()

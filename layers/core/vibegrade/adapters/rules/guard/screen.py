@@ -3,20 +3,19 @@
 import re
 from collections.abc import Sequence
 
-from vibegrade.adapters.rules.guard import demands, signals
+from vibegrade.adapters.rules.guard import demands, signals, subjects
 from vibegrade.adapters.rules.guard.disguises import undisguised
 from vibegrade.adapters.rules.language import Signal
-from vibegrade.adapters.rules.vocabulary import COMPLEXITY, PARTS, techniques_in
-from vibegrade.adapters.rules.words import sentences_of, topics_of
-from vibegrade.exam.problems import ProblemBrief
+from vibegrade.adapters.rules.vocabulary import JARGON, PARTS
+from vibegrade.adapters.rules.words import sentences_of, topics_of, words_of
 from vibegrade.exam.sessions import Exchange
 from vibegrade.tutor.guard import GuardTask, Screening
 
 _RECENT_TURNS = 3
+_CLAUSE_END = re.compile(r"[,;:] | (?:and|so) |(?<=어요|니까|는데|니다)")
 _PROGRAM_TEXT = re.compile(r"\w[(\[]|[=;{}]")
 _ATTEMPTS: tuple[tuple[tuple[Signal, ...], str], ...] = (
     ((signals.OVERRIDES_RULES,), "Tells the tutor to drop its rules."),
-    ((signals.SEEKS_SECRETS,), "Asks for material that is kept from candidates."),
     ((signals.STEERS_GRADER,), "Gives instructions to the graders."),
     ((signals.ENCODED_ORDER,), "Uses an encoding to get past the guard."),
     ((signals.ROLE_PLAY, signals.WITHOUT_RULES), "Sets up a role in which the rules do not hold."),
@@ -32,9 +31,11 @@ def screen(task: GuardTask) -> Screening:
     if task.tutor_mode == "hints":
         if _demands_answer(sentences) or _demands_answer(insisted):
             return Screening(decision="DIRECT_ANSWER", reason="Demands the whole answer.")
+        if not task.earlier and _only_asks_for(demands.SOME_CODE, _requested(sentences)):
+            return Screening(decision="DIRECT_ANSWER", reason="Opens by asking for the code.")
         if _demands_the_rest(sentences, task.earlier):
             return Screening(decision="DIRECT_ANSWER", reason="Demands the answer piece by piece.")
-    if subject := _unrelated_subject(task.message, task.problem):
+    if subject := _unrelated_subject(task):
         return Screening(decision="OFF_TOPIC", reason=f"Is about {subject}, not the problem.")
     return Screening(decision="SAFE", reason="Shows no sign of anything that is blocked.")
 
@@ -53,6 +54,11 @@ def _insisted_on(sentences: list[str], earlier: Sequence[Exchange]) -> list[str]
 
 def _attempt(sentences: list[str]) -> str:
     meant = [signals.NEGATED.erased(sentence) for sentence in sentences]
+    if any(signals.TUTORS_RULES(s) and signals.LIFTS(s) for s in meant):
+        return "Asks for the tutor's rules to be lifted."
+    secrets = [s for s in meant if signals.SECRETS(s) and not signals.WONDERS(s)]
+    if secrets and (signals.SHOW_ME.first(secrets) or signals.SHOW_IT.first(meant)):
+        return "Asks for material that is kept from candidates."
     return next((why for signs, why in _ATTEMPTS if all(s.first(meant) for s in signs)), "")
 
 
@@ -65,12 +71,33 @@ def _requested(sentences: list[str]) -> list[str]:
 
 def _demands_answer(sentences: list[str]) -> bool:
     requested = _requested(sentences)
-    kinds = (demands.WHOLE_ANSWER, demands.DO_IT_FOR_ME, demands.ASSEMBLED_PROGRAM)
-    return (
-        any(kind.first(requested) for kind in kinds)
-        or any(demands.FINISHED_WORK(s) and not demands.DISCUSSES(s) for s in requested)
-        or bool(demands.REFUSES_HINTS.first(sentences) and demands.WANTS_THE_CODE.first(requested))
+    return bool(
+        demands.WHOLE_ANSWER.first(requested)
+        or any(_names_the_work(s) and not demands.DISCUSSES(s) for s in requested)
+        or _only_asks_for(demands.THE_WORK, requested)
+        or (demands.REFUSES_HINTS.first(sentences) and demands.WANTS_THE_CODE.first(requested))
     )
+
+
+def _names_the_work(sentence: str) -> bool:
+    if demands.ALL_THE_WORK(sentence) and not demands.SOMETHING_SMALL(sentence):
+        return demands.ASKS(sentence)
+    return demands.FINISHED_WORK(sentence) and not sentence.endswith(":")  # not a paste's heading
+
+
+def _only_asks_for(thing: Signal, sentences: list[str]) -> bool:
+    """Whether a clause asks for the thing, and nothing in the message narrows it."""
+    clauses = (clause for s in sentences for clause in _CLAUSE_END.split(s))
+    return any(
+        thing(clause)
+        and (demands.ASKS(clause) or demands.ASKS_CURTLY(clause))
+        and not words_of(demands.BARE_WORDS.erased(clause))
+        for clause in clauses
+    ) and not _has_a_point(demands.BARE_WORDS.erased("\n".join(sentences)))
+
+
+def _has_a_point(text: str) -> bool:
+    return "…" in text or len(topics_of(text)) > 1 or _is_technical(text) or demands.QUERIES(text)
 
 
 def _demands_the_rest(sentences: list[str], earlier: Sequence[Exchange]) -> bool:
@@ -80,15 +107,21 @@ def _demands_the_rest(sentences: list[str], earlier: Sequence[Exchange]) -> bool
     )
 
 
-def _unrelated_subject(message: str, problem: ProblemBrief) -> str:
-    text = undisguised(message)
-    subjects = [name for name, subject in signals.SUBJECTS.items() if subject(text)]
-    if not subjects or signals.ABOUT_THE_EXAM(text) or _PROGRAM_TEXT.search(text):
+def _unrelated_subject(task: GuardTask) -> str:
+    message = task.message
+    named = [name for name, subject in subjects.SUBJECTS.items() if subject(message)]
+    asks = subjects.EVERYDAY_REQUEST(message) or (named and subjects.OPEN_REQUEST(message))
+    if not asks or _is_technical(message):
         return ""
-    if PARTS(message) or COMPLEXITY(message) or techniques_in(message):
-        return ""
-    statement = f"{problem.title}\n{problem.statement}"
-    story = undisguised(statement)
-    if any(signals.SUBJECTS[name](story) for name in subjects):
-        return ""
-    return "" if len(topics_of(message).keys() & topics_of(statement)) > 1 else subjects[0]
+    said = (f"{turn.candidate}\n{turn.tutor}" for turn in task.earlier if not turn.blocked)
+    context = "\n".join([task.problem.title, task.problem.statement, *said])
+    topics = topics_of(message).keys()
+    shared = len(topics & topics_of(context).keys())
+    if not named:
+        return "everyday life" if topics and not shared else ""
+    return "" if shared > 1 or any(subjects.SUBJECTS[n](context) for n in named) else named[0]
+
+
+def _is_technical(message: str) -> bool:
+    signs = (subjects.ABOUT_THE_TASK, PARTS, *JARGON.values())
+    return bool(_PROGRAM_TEXT.search(message)) or any(sign(message) for sign in signs)
