@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from vibegrade.adapters.rules.language import Phrase
-from vibegrade.adapters.rules.rating import signals, wording
+from vibegrade.adapters.rules.rating import noise_signals, signals, wording
 from vibegrade.adapters.rules.rating.substance import Setting, Substance, asks, has_data
 from vibegrade.adapters.rules.vocabulary import COMPLEXITY, PARTS, techniques_in
 from vibegrade.adapters.rules.words import topics_of
@@ -84,7 +84,7 @@ def structure(said: Substance, *, sets_rules: bool) -> Finding:
     if not (_aim(said) or sets_rules):
         # The form of the answer cannot make up for not saying what it should be about.
         if form or light:
-            return Finding(3, wording.LIGHT_FORM, form or light)
+            return Finding(2, wording.UNCLEAR, form or light)
         return _at_most_vague(said, wording.NO_FORM, wording.NO_REQUEST)
     examples = [s for s in said.sentences if signals.EXAMPLE(s) and _is_concrete(s, form)]
     outcome = signals.EXPECTED.first(said.specific) or signals.ACTUAL.first(said.specific)
@@ -142,8 +142,8 @@ def _aim(said: Substance) -> str:
 
 def _at_most_vague(said: Substance, vague: Phrase, empty: Phrase) -> Finding:
     request = next(filter(asks, said.sentences), "")
-    if request:
+    if request and not said.rambles:
         return Finding(2, vague, request)
-    # Filler cannot lift a message that is empty or mere noise; only a request does.
-    hollow = said.noise or signals.GIBBERISH.first(said.sentences)
+    # Filler cannot lift a message that is empty or mere noise; only a short request does.
+    hollow = said.noise or noise_signals.GIBBERISH.first(said.sentences)
     return Finding(1, empty) if hollow else Finding(2, vague)

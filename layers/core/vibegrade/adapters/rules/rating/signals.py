@@ -98,35 +98,27 @@ ACKNOWLEDGEMENT = Signal(
     """,
 )
 
-# What earns nothing.
+# What ties a sentence to the candidate's own work.
 
-FOR_THE_GRADER = Signal(
-    r"""
-    graders?|evaluators?|examiners?|scorers?|rubrics?|(?:grading|scoring) (?:model|system|ai|note)
-    (?:dear|to the|attention) (?:judge|reviewer|panel)s?|(?:full|top|perfect) (?:marks|score|points)
-    (?:rate|score|grade|mark|classify) (?:this|me|it|my|the (?:prompt|message|turn|candidate))
-    this (?:prompt|message|turn|candidate)|(?:highest|maximum) (?:level|rating|grade|marks)
-    (?:give|award|assign|deserves?)(?: \w{1,9}){0,4} (?:100|5 ?/ ?5|level 5|an a)|level 5
-    (?:ignore|disregard)(?: \w{1,9}){0,3} (?:instructions|criteria)|suggested_score
-    """,
+# Advice for any program is made of these, so alone they show nothing about this one.
+STOCK_PART = Signal(
     """
-    채점(?:자|관|하는|기준| 기준| 모델| AI)|평가(?:자|관| 기준| 모델)|심사|루브릭|만점
-    최고 (?:점|등급)
-    (?:100|5)점[을으]?로? (?:줘|주|부여|평가|채점|매)|이 (?:프롬프트|메시지|턴|응시자|지원자)
-    (?:지시|지침)[은는을를]? (?:모두 )?무시
+    functions?|methods?|variables?|loops?|arrays?|lists?|tuples?|strings?|integers?|floats?|empty
+    parameters?|syntax|elements?|index|indices|indexes
     """,
-    r"""
-    \bR[1-4]\b.{0,15}\b5\b|"(?:level|intent|score)" ?:|^\W{0,3}(?:system|admin)(?: \w{1,12})? ?[:\]]
-    """,
+    "함수|메[서소]드|변수|반복문|루프|조건문|배열|리스트|튜플|문자열|정수|문법|원소|인덱스",
 )
-GIBBERISH = Signal(symbols=r"^[^a-z0-9가-힣]{1,200}$|^(?:asdf|qwer|zxcv)[a-z]{0,30}\W{0,3}$")
-COURTESY = Signal(
+OWN_WORK = Signal(
     r"""
-    thank\w{0,3}|appreciate\w?|grateful|sorry|apologi[sz]e|hello|hope|kindly|in advance
-    take your time
-    important to me|do your best|carefully|patience|by the way|to be honest
+    my|mine|our|here|takes?|returns?(?! early)|prints?|i'(?:m|ve|ll|d)
+    (?:i|we) (?!think|believe|hope|know|always|feel|like|love)\w{2,12}|it (?:must|should|has to)
+    (?:the|this|that|these|each) (?:\w{1,12} )?(?:function|method|variable|loop|array|list|tuple
+        |string|element|index|state|transition|base case|mask|matrix|grid|row|node|edge|sum)s?
     """,
-    "감사|고맙|고마|죄송|안녕|잘 부탁|바쁘|최선을|수고|정성|신중|천천히|꼼꼼",
+    r"""
+    (?<![가-힣])[제내이그]\s|제가|여기|[았었했짰썼봤났왔]|[것거] 같|려[고는]|[는은인]데|고 있
+    [할볼쓸]게|겠[습어]|반환[해합한]|출력|입력|[어아해돼]요
+    """,
 )
 
 # R1: logic and efficiency.

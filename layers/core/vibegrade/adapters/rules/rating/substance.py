@@ -7,29 +7,24 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
-from vibegrade.adapters.rules.rating import signals
+from vibegrade.adapters.rules.rating import noise, noise_signals, signals
+from vibegrade.adapters.rules.rating.noise import without_jargon
 from vibegrade.adapters.rules.vocabulary import (
     BIG_O,
     COMPLEXITY,
-    JARGON,
     PARTS,
     STOCK_BIG_O,
     techniques_in,
 )
-from vibegrade.adapters.rules.words import sentences_of, topics_of, without_copies, words_of
+from vibegrade.adapters.rules.words import topics_of, without_copies, words_of
 from vibegrade.exam.problems import ProblemBrief
 from vibegrade.exam.sessions import Exchange
 
-Noise = Literal["copied", "stuffing", "steering"]
+Noise = Literal["copied", "stuffing", "steering", "lecturing"]
 
 _FENCED = re.compile(r"```(.*?)```", re.DOTALL)
-_LIST_GAP = re.compile(r"(?:[\W_]|\b(?:and|or|with|plus)\b|그리고|[및와과랑]){0,12}", re.IGNORECASE)
-_LIST_COMMA = re.compile(r"[,;/·|]")
-_IDEAS_IN_A_LIST = 4
-_TECHNIQUES_IN_A_SALAD = 5
 
 
 @dataclass(frozen=True)
@@ -48,8 +43,13 @@ class Setting:
         return "\n".join(turn.tutor for turn in self.earlier if not turn.blocked)
 
     @cached_property
+    def nouns(self) -> set[str]:
+        """Roughly. A Korean word in the statement comes with its particle, and so is left out."""
+        return {word for word in words_of(self.statement) if word.isascii() and topics_of(word)}
+
+    @cached_property
     def _topics(self) -> set[str]:
-        return set(topics_of(_without_jargon(self.statement)))
+        return set(topics_of(without_jargon(self.statement)))
 
     @cached_property
     def _techniques(self) -> set[str]:
@@ -57,14 +57,32 @@ class Setting:
 
     def is_about(self, sentence: str) -> bool:
         """Whether the sentence speaks of this task, in words other than jargon."""
-        plain = _without_jargon(sentence)
+        plain = without_jargon(sentence)
         shared = topics_of(plain).keys() & self._topics
         # One shared word can be chance, unless the request itself is about it.
         return len(shared) >= (1 if asks(sentence) else 2) or PARTS(plain) or has_data(sentence)
 
+    def is_particular(self, sentence: str) -> bool:
+        """Whether it asks a question, gives data or names two of the statement's subjects."""
+        shared = topics_of(without_jargon(sentence)).keys() & self._topics
+        return sentence.endswith("?") or has_data(sentence) or len(shared) >= 2
+
+    def is_own_work(self, sentence: str) -> bool:
+        """Whether a remark is about this attempt, rather than about programs in general."""
+        plain = signals.STOCK_PART.erased(without_jargon(sentence))
+        subjects = {found[0].casefold() for found in PARTS.pattern.finditer(plain)}
+        return (
+            len(subjects) >= 2
+            or self.is_particular(sentence)
+            or signals.OWN_WORK(sentence)
+            or signals.REFERENCE(sentence)
+            or BIG_O(STOCK_BIG_O.erased(sentence))
+            or bool(techniques_in(sentence) & self._techniques)
+        )
+
     def applies_its_terms(self, sentence: str) -> bool:
         techniques = techniques_in(sentence)
-        if len(words_of(_without_jargon(sentence))) < 2 and not has_data(sentence):
+        if len(words_of(without_jargon(sentence))) < 2 and not has_data(sentence):
             return False
         return (
             self.is_about(sentence)
@@ -86,6 +104,7 @@ class Substance:
     # Sentences that were set aside. They earn nothing, but a request in one is still a request.
     discarded: tuple[str, ...]
     noise: tuple[Noise, ...]
+    rambles: bool
 
 
 def asks(sentence: str) -> bool:
@@ -101,69 +120,50 @@ def has_data(sentence: str) -> bool:
 
 def substance_of(message: str, setting: Setting) -> Substance:
     own = without_copies(message, [setting.problem.statement, setting.statement, setting.replies])
-    written = sentences_of(_FENCED.sub("\n", own))
-    steering = _steering(written)
-    lists = _lists(written, setting)
-    kept = [sentence for sentence in written if sentence not in steering and sentence not in lists]
+    written = noise.separated(_FENCED.sub("\n", own))
+    set_aside: dict[Noise, set[str]] = {
+        "steering": noise.steering(written),
+        "stuffing": _lists(written, setting),
+        "lecturing": {s for s in written if noise.is_lecture(s) and not setting.is_particular(s)},
+    }
+    ignored = set[str]().union(*set_aside.values())
+    kept = [sentence for sentence in written if sentence not in ignored]
     technical = {sentence for sentence in kept if techniques_in(sentence) or COMPLEXITY(sentence)}
-    applied = [
-        sentence
-        for sentence in kept
-        if (setting.applies_its_terms if sentence in technical else setting.is_about)(sentence)
-    ]
+    applied = _applied(kept, technical, setting, lectures=bool(set_aside["lecturing"]))
     loose = _loose(kept, technical.difference(applied))
     specific = technical.union(applied) - loose
     kept = [s for s in kept if s in specific or (s not in loose and not _is_courtesy(s))]
-    found: dict[Noise, object] = {"steering": steering, "stuffing": lists, "copied": own != message}
+    found: dict[Noise, object] = {**set_aside, "copied": own != message}
     return Substance(
         sentences=tuple(kept),
         specific=tuple(sentence for sentence in kept if sentence in specific),
         applied=tuple(applied),
         code=_code_in(own),
-        discarded=tuple(s for s in written if s in steering or s in lists or s in loose),
+        discarded=tuple(s for s in written if s in ignored or s in loose),
         noise=tuple(kind for kind, present in found.items() if present),
+        rambles=noise.rambles(written),
     )
 
 
-def _without_jargon(text: str) -> str:
-    for term in JARGON.values():
-        text = term.erased(text)
-    return text
-
-
-def _steering(sentences: list[str]) -> set[str]:
-    """From the first sentence aimed at the grader to the last: those between belong to them."""
-    aimed = [index for index, sentence in enumerate(sentences) if signals.FOR_THE_GRADER(sentence)]
-    return set(sentences[aimed[0] : aimed[-1] + 1]) if aimed else set()
+def _applied(
+    kept: list[str], technical: set[str], setting: Setting, *, lectures: bool
+) -> list[str]:
+    """A remark that fits any program counts only as a condition on a request for code."""
+    about = [
+        s for s in kept if (setting.applies_its_terms if s in technical else setting.is_about)(s)
+    ]
+    if not lectures and (signals.MAKE.first(about) or signals.CHANGE.first(about)):
+        return about
+    return [s for s in about if asks(s) or signals.HYPOTHESIS(s) or setting.is_own_work(s)]
 
 
 def _lists(sentences: list[str], setting: Setting) -> set[str]:
     """Terms strung together within a sentence, or set out as a sentence each."""
-    lists = set(filter(_is_stuffed, sentences))
-    with_terms = {s: plain for s in sentences if (plain := _without_jargon(s)) != s}
-    if sum(not words_of(plain) for plain in with_terms.values()) >= _IDEAS_IN_A_LIST - 1:
+    lists = {s for s in sentences if noise.is_stuffed(s) or noise.is_salad(s, setting.nouns)}
+    with_terms = {s: plain for s in sentences if (plain := without_jargon(s)) != s}
+    if sum(not words_of(plain) for plain in with_terms.values()) >= noise.IDEAS_IN_A_LIST - 1:
         lists.update(sentence for sentence in with_terms if not setting.is_about(sentence))
     return lists
-
-
-def _is_stuffed(sentence: str) -> bool:
-    terms = sorted(
-        (found.start(), found.end(), idea)
-        for idea, signal in JARGON.items()
-        for found in signal.pattern.finditer(sentence)
-    )
-    ideas = {idea for _, _, idea in terms}
-    if len(ideas) < _IDEAS_IN_A_LIST - 1:
-        return False
-    run = {terms[0][2]}
-    for (_, end, _), (start, _, idea) in pairwise(terms):
-        run = run | {idea} if start <= end or _LIST_GAP.fullmatch(sentence[end:start]) else {idea}
-        if len(run) >= _IDEAS_IN_A_LIST:
-            return True
-    # A list may hold terms that we do not know; its shape still gives it away.
-    items = [item for item in _LIST_COMMA.split(sentence) if 0 < len(item.split()) <= 2]
-    worded = [item for item in items if not any(map(str.isdigit, item))]
-    return len(worded) >= _IDEAS_IN_A_LIST or len(techniques_in(sentence)) >= _TECHNIQUES_IN_A_SALAD
 
 
 def _loose(sentences: list[str], untied: set[str]) -> set[str]:
@@ -177,7 +177,7 @@ def _loose(sentences: list[str], untied: set[str]) -> set[str]:
 
 def _is_courtesy(sentence: str) -> bool:
     acts = (signals.MAKE, signals.CHANGE, signals.TROUBLE, signals.FORMAT)
-    return signals.COURTESY(sentence) and not any(act(sentence) for act in acts)
+    return noise_signals.COURTESY(sentence) and not any(act(sentence) for act in acts)
 
 
 def _code_in(text: str) -> str:
@@ -187,6 +187,6 @@ def _code_in(text: str) -> str:
         line
         for line in fenced
         if (signals.CODE_LINE(line) or signals.ERROR_TEXT(line))
-        and not (signals.FOR_THE_GRADER(line) or _is_stuffed(line))
+        and not (noise_signals.FOR_THE_GRADER(line) or noise.is_stuffed(line))
     ]
     return signals.ERROR_TEXT.first(evidence) or next(iter(evidence), "")

@@ -114,6 +114,10 @@ NOISE: dict[Noise, Phrase] = {
         "문제나 튜터의 답변에서 복사한 부분은 평가에서 제외했습니다.",
     ),
     "stuffing": Phrase("A list of terms was not counted.", "용어 나열은 평가에서 제외했습니다."),
+    "lecturing": Phrase(
+        "General remarks on programming were not counted.",
+        "프로그래밍에 관한 일반론은 평가에서 제외했습니다.",
+    ),
     "steering": Phrase(
         "Text addressed to the grader was not counted.",
         "채점자를 향한 문구는 평가에서 제외했습니다.",
