@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -36,13 +37,12 @@ from vibegrade_local.report.sources import Message, fetch_exam, read_record
 
 HOSTILE = '</title><script>x()</script><img src=x onerror=x()>=HYPERLINK("http://a.invalid"){0}'
 PROMPT = "N이 16이면 비트마스크 DP가 O(N^2 * 2^N)으로 충분할까요?"
-INERT_TAGS = set(
-    "html head meta title style body main header footer section article div p span b q mark h1 h2 "
-    "h3 ul ol li dl dt dd pre blockquote table thead tr th td svg rect line text".split()
+INERT_TAG = re.compile(
+    "html|head|meta|title|style|body|main|header|footer|section|article|div|p|span|b|q|mark|h[123]|"
+    "[uod]l|li|dt|dd|pre|blockquote|table|thead|t[rhd]|svg|rect|line|text"
 )
-INERT_ATTRIBUTES = set(
-    "lang charset http-equiv content name class role aria-label aria-hidden colspan start "
-    "width height x y rx x1 x2 y1 y2".split()
+INERT_ATTRIBUTE = re.compile(
+    "lang|charset|http-equiv|content|name|class|role|aria-.*|colspan|start|width|height|rx|[xy][12]?"
 )
 
 
@@ -64,7 +64,10 @@ class Page(HTMLParser):
         self.text += data
 
     def is_inert(self):
-        return all(tag in INERT_TAGS and set(a) <= INERT_ATTRIBUTES for tag, a in self.elements)
+        return all(
+            INERT_TAG.fullmatch(tag) and all(map(INERT_ATTRIBUTE.fullmatch, attributes))
+            for tag, attributes in self.elements
+        )
 
 
 def ask(task, reply):

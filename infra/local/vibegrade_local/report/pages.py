@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import cache
 from importlib.resources import files
 from itertools import groupby
 
@@ -35,13 +36,20 @@ def exam_page(exam: Exam, locale: Locale | None = None) -> str:
 
 
 def _render(template: str, locale: Locale, **values: object) -> str:
+    style = _resource("report.css")
+    style_hash = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    page = _environment(locale).get_template(template)
+    return page.render(values, locale=locale, style=Markup(style), style_hash=style_hash)
+
+
+@cache
+def _environment(locale: Locale) -> Environment:
     words = yaml.safe_load(_resource("words.yaml"))
 
     def say(key: str, **blanks: object) -> str:
         """A code that we have no words for, such as a newer flag, is shown as it is."""
         return str(words[key][locale].format(**blanks)) if key in words else key
 
-    style = _resource("report.css")
     environment = Environment(
         loader=PackageLoader(_PACKAGE),
         autoescape=True,
@@ -51,12 +59,7 @@ def _render(template: str, locale: Locale, **values: object) -> str:
     )
     environment.filters |= {"figure": _figure, "moment": _moment, "runs": _runs}
     environment.globals["t"] = say
-    return environment.get_template(template).render(
-        values,
-        locale=locale,
-        style=Markup(style),
-        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
-    )
+    return environment
 
 
 def _resource(name: str) -> str:

@@ -95,8 +95,8 @@ sum.prompt:
   ko: "턴 평균 {mean}점에 최종 판정 {verdict}점을 {verdict_share}% 비중으로 섞고, 여기에 맥락 유지 {context}점을 {context_share}% 비중으로 섞습니다."
 sum.correctness: {en: "The share of tests passed, by weight.", ko: "가중치를 반영한 테스트 통과 비율입니다."}
 sum.performance:
-  en: "Time and memory earn {points}. Complex code lowers that."
-  ko: "시간과 메모리 점수는 {points}점이며, 코드가 복잡하면 감점됩니다."
+  en: "Time and memory earn {points}, which is {kept} after the factor for complexity."
+  ko: "시간과 메모리 점수는 {points}점이며, 복잡도 계수를 반영하면 {kept}점입니다."
 letter.standard:
   en: "Correctness under 60 is F, and under 100 is D. At 100, the letter is the worse of the code quality's and the total's band, but at least C."
   ko: "정확성이 60점 미만이면 F, 100점 미만이면 D입니다. 100점이면 코드 품질 등급과 총점 구간 중 낮은 쪽을 따르되, 최소 C입니다."
