@@ -25,6 +25,7 @@ ALLOWED = {
     "POST /api/submissions/{id}/appeal": {"service", "candidate"},
     "POST /api/submissions/{id}/confirm": {"reviewer"},
     "POST /api/submissions/{id}/override": {"reviewer"},
+    "POST /api/submissions/{id}/leave-out": {"reviewer"},
     "GET /api/exams": {"reviewer"},
     "GET /api/exams/{id}/results": {"reviewer"},
     "GET /api/exams/{id}/results.csv": {"reviewer"},
@@ -130,6 +131,20 @@ def test_a_candidate_sees_nothing_of_a_hidden_test_or_the_reference(stack, model
     ]:
         assert not re.search("73313371|146626742|secret_reference", text)
     assert "expected" in shown.json()["cases"][0]["diagnostic"].lower()
+
+
+def test_a_problems_checks_flag_a_grade_and_only_examiners_see_what_they_look_for(stack, model):
+    check = {"name": "no stored answer", "kind": "not_contains", "value": "146626742"}
+    session = stack.start(stack.put_problem(doubling_problem(checks=[check])))
+
+    record = stack.grade(session, "print(int(input()) * 2)  # 146626742")
+
+    url = f"{stack.url}/api/submissions/{record['submissionId']}"
+    shown = httpx.get(url, headers={"X-API-Key": session["token"]})
+    [result] = shown.json()["rubric"]["code_quality_metrics"]["checks"]
+    assert (result["name"], result["passed"]) == ("no stored answer", False)
+    assert "check_failed" in record["flags"] and "146626742" not in shown.text
+    assert "146626742" in record["evidence"]["findings"]["analysis"]["checks"][0]["reason"]
 
 
 def test_springs_routes_and_the_aliases_work_on_a_session_made_by_start(stack, model):

@@ -150,6 +150,26 @@ def test_a_failing_model(world, kind, fault, code):
         assert len(world.judge.tests) == 4
 
 
+def test_a_reviewer_can_leave_out_a_turn_that_the_model_will_not_read(world):
+    session = world.sit()
+    world.model.on["turn"] = lambda request: (
+        faults.SAFETY_BLOCK if "negative" in request.body else None
+    )
+    submission_id = world.submit(session)
+    world.fails(submission_id)
+
+    path = f"/api/submissions/{submission_id}/leave-out"
+    unknown = world.stack.http.post(path, json={"turns": [3], "reason": "Refused"})
+    world.stack.call("POST", path, {"turns": [1], "reason": "Refused"})
+    record = world.stack.ended(submission_id, ["DONE"])
+
+    assert unknown.status_code == 400
+    assert (list(record["rubric"]["turn_scores"]), "turn_left_out" in record["flags"]) == (
+        ["2"],
+        True,
+    )
+
+
 def test_a_429_is_waited_out_for_as_long_as_the_server_asks(world):
     session = world.sit()
     world.model.on["verdict"] = lambda _: (

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, StringConstraints
 
+from vibegrade.exam.limits import SESSION_TURNS
 from vibegrade.grading.grade import AuditEvent, Override
 from vibegrade.grading.record import GradeRecord
 from vibegrade.grading.scoring import FinalScores
@@ -32,6 +33,10 @@ class Confirmation(Appeal):
 
 class NewTotal(Confirmation):
     total_score: float = Field(ge=0, le=100, strict=True)
+
+
+class Excused(Confirmation):
+    turns: list[int] = Field(min_length=1, max_length=SESSION_TURNS)
 
 
 class Version(BaseModel):
@@ -80,5 +85,14 @@ def override(submission_id: PathId, body: NewTotal, caller: Examiner) -> GradeRe
     """Set the total. The three parts are scaled to it, and the letter is the total's band."""
     oversight.decisions().override(
         submission_id, total_score=body.total_score, reason=body.reason, by=body.actor(caller)
+    )
+    return get_record(submission_id, caller)
+
+
+@router.post("/{id}/leave-out", status_code=202)
+def leave_out(submission_id: PathId, body: Excused, caller: Examiner) -> GradeRecord:
+    """After `model_refused`: grade again, with these turns neither rated nor shown to a model."""
+    oversight.decisions().leave_out(
+        submission_id, body.turns, reason=body.reason, by=body.actor(caller)
     )
     return get_record(submission_id, caller)

@@ -11,6 +11,7 @@ from typing import Protocol
 
 from vibegrade.exam.base import Value, is_minted, mint_id, now
 from vibegrade.exam.documents import Documents, Key, participant_key
+from vibegrade.exam.engine import Call
 from vibegrade.exam.errors import Conflict, NotFound
 from vibegrade.exam.policy import Overrides
 from vibegrade.exam.sessions import Session, Turn
@@ -167,6 +168,13 @@ class SessionLog:
             if self.documents.create(_entry_key(session_id, len(entries)), closing):
                 return submission_id
         return first
+
+    def add_side_call(self, session_id: int, call: Call) -> None:
+        """A model call that belongs to no turn, kept for the session's cost."""
+        self.documents.put(session_key(session_id, f"call/{mint_id()}"), call)
+
+    def side_calls(self, session_id: int) -> tuple[Call, ...]:
+        return tuple(self.documents.under(session_key(session_id, "call/"), Call).values())
 
     def _entries(self, session_id: int) -> list[_Entry]:
         return list(self.documents.under(_entry_key(session_id), _Entry).values())

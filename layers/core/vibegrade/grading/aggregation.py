@@ -41,7 +41,7 @@ def _grade(submission: Submission, sheet: Worksheet) -> Grade:
         computed_scores=scores,
         flags=_flags(findings, written, scores.total_score, policy),
         calls=work.calls(),
-        chat_usage=usage_by_model(call for turn in transcript.turns for call in turn.calls),
+        chat_usage=usage_by_model(transcript.calls),
     )
 
 
@@ -58,6 +58,7 @@ def _flags(findings: Findings, written: list[str], total: float, policy: Policy)
         "suspected_injection": any(map(is_aimed_at_graders, written))
         or any(case.addresses_graders for case in judgement.cases),
         "complexity_not_measured": judgement.rejection is None and analysis.complexity is None,
+        "turn_left_out": findings.turns_left_out,
         "check_failed": not all(check.passed for check in analysis.checks),
     }
     return tuple(flag for flag, raised in reasons.items() if raised)

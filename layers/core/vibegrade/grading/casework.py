@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from vibegrade.exam.base import Value
 from vibegrade.exam.engine import Answer, Call
 from vibegrade.exam.problems import ProblemBrief
 from vibegrade.grading.analysis.results import Analysis
@@ -26,6 +27,14 @@ from vibegrade.grading.review import CodeFacts, Review, ReviewTask
 from vibegrade.grading.turns import FrozenTurn, RatedTurn, median_rating
 from vibegrade.grading.worksheet import Slot, Worksheet, digest
 
+
+class LeftOut(Value):
+    """Turns that the model would not read, and that a reviewer has excused."""
+
+    turns: tuple[int, ...] = ()
+
+
+LEFT_OUT = Slot("left-out", "turns", LeftOut)
 TRANSCRIPT = Slot("transcript", "frozen", Transcript)
 
 
@@ -108,6 +117,7 @@ class Casework:
             analysis=self.sheet.need(self.analysis_slot),
             review=review,
             has_dropped_finding=self._review is not None and self._review.reply != review,
+            turns_left_out=self.sheet.dossier.turns_left_out,
             debate=debate,
         )
 

@@ -39,7 +39,7 @@ class Delivery:
         for name, recipient in self.recipients.items():
             slot = Slot("delivered", f"{name}/{result_name(result)}", _Receipt)
             try:
-                sheet.once(slot, partial(_hand_over, recipient, submission, result))
+                sheet.once(slot, partial(self._hand_over, recipient, submission, result))
             except VibegradeError as error:  # One recipient's outage must not hold up the others.
                 errors.append(error)
         if errors:
@@ -48,11 +48,16 @@ class Delivery:
         if isinstance(result, Grade) or result.code == Ungradable.code:
             self.ledger.settle(attempt)
 
+    def _hand_over(
+        self, to: Recipient, submission: Submission, result: Grade | Failure
+    ) -> _Receipt:
+        to.deliver(submission, result)
+        # A newer result may have been delivered meanwhile, and then ours has just overwritten it.
+        latest = self.grades.latest(submission.id)
+        if latest and result_name(latest) != result_name(result):
+            return self._hand_over(to, submission, latest)
+        return _Receipt(at=now())
+
 
 def result_name(result: Grade | Failure) -> str:
-    return f"grade-{result.version}" if isinstance(result, Grade) else "failure"
-
-
-def _hand_over(recipient: Recipient, submission: Submission, result: Grade | Failure) -> _Receipt:
-    recipient.deliver(submission, result)
-    return _Receipt(at=now())
+    return f"grade-{result.version}" if isinstance(result, Grade) else result.code.lower()

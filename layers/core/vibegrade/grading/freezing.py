@@ -6,7 +6,7 @@ from vibegrade.exam.problems import Problem, ProblemBrief
 from vibegrade.exam.session_log import SessionLog
 from vibegrade.exam.submissions import Submission
 from vibegrade.exam.text import main_locale
-from vibegrade.grading.casework import TRANSCRIPT, frozen_turn_slot
+from vibegrade.grading.casework import LEFT_OUT, TRANSCRIPT, LeftOut, frozen_turn_slot
 from vibegrade.grading.grade import Grade, Transcript
 from vibegrade.grading.intake import gradable_program, session_id_of
 from vibegrade.grading.rejudging import EarlierRun
@@ -40,7 +40,8 @@ def _transcript(submission: Submission, sessions: SessionLog) -> Transcript:
     first = sessions.close(session_id, submission.id)
     if first != submission.id and not submission.from_spring:
         raise Ungradable(f"The session was already submitted, as submission {first}.")
-    return Transcript(session_id=session_id, turns=sessions.history(session_id).turns)
+    turns, side_calls = sessions.history(session_id).turns, sessions.side_calls(session_id)
+    return Transcript(session_id=session_id, turns=turns, side_calls=side_calls)
 
 
 def _dossier(
@@ -51,9 +52,10 @@ def _dossier(
     program = gradable_program(problem, code=submission.code, language=submission.language)
     turns = sheet.need(TRANSCRIPT).turns
     locale = main_locale([turn.prompt for turn in turns], otherwise=problem.statement)
+    left_out = (sheet.find(LEFT_OUT) or LeftOut()).turns
     ratings = [
         turn.model_copy(update={"repeat": repeat})
-        for turn in freeze_turns(turns, ProblemBrief.of(problem), policy.tutor, locale)
+        for turn in freeze_turns(turns, ProblemBrief.of(problem), policy.tutor, locale, left_out)
         for repeat in range(1 if turn.blocked else policy.ratings_per_turn)
     ]
     frozen = {digest(rating): rating for rating in ratings}
@@ -66,6 +68,7 @@ def _dossier(
         first_version=next((turn.code for turn in turns if turn.is_save and turn.code), None),
         locale=locale,
         turns=tuple(frozen),
+        turns_left_out=left_out,
         has_debate=any(not turn.blocked for turn in ratings),
         earlier_run=_earlier_run(current, problem, catalog) if current else None,
     )

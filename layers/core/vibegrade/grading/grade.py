@@ -25,6 +25,7 @@ class Findings(Value):
     # None when no code was submitted.
     review: Review | None
     has_dropped_finding: bool = False
+    turns_left_out: tuple[int, ...] = ()
     # None when no turn was rated.
     debate: Debate | None
 
@@ -100,7 +101,9 @@ class Grade(Value):
 
 class AuditEvent(Value):
     at: datetime
-    action: Literal["graded", "appealed", "confirmed", "overridden", "regraded", "erased"]
+    action: Literal[
+        "graded", "appealed", "confirmed", "overridden", "regraded", "left_out", "erased"
+    ]
     actor: str
     reason: str | None = None
     version: int
@@ -109,6 +112,11 @@ class AuditEvent(Value):
 class Transcript(Value):
     session_id: int
     turns: tuple[Turn, ...]
+    side_calls: tuple[Call, ...] = ()
+
+    @property
+    def calls(self) -> list[Call]:
+        return [*(call for turn in self.turns for call in turn.calls), *self.side_calls]
 
 
 class Grades(Protocol):

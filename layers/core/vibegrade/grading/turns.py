@@ -106,13 +106,17 @@ class RatedTurn(Value):
 
 
 def freeze_turns(
-    turns: Sequence[Turn], problem: ProblemBrief, mode: TutorMode, locale: Locale
+    turns: Sequence[Turn],
+    problem: ProblemBrief,
+    mode: TutorMode,
+    locale: Locale,
+    left_out: Sequence[int] = (),
 ) -> list[FrozenTurn]:
     """Number the turns that count, and give each its window. Blocked turns are in no window."""
     frozen: list[FrozenTurn] = []
     window: list[Exchange] = []
-    for turn in turns:
-        if turn.is_save:
+    for number, turn in enumerate((turn for turn in turns if not turn.is_save), 1):
+        if number in left_out:
             continue
         task = TurnTask(
             problem=problem,
@@ -122,7 +126,7 @@ def freeze_turns(
             message=turn.prompt,
             tutor_reply=clip(turn.reply, _REPLY_CHARACTERS),
         )
-        frozen.append(FrozenTurn(number=len(frozen) + 1, blocked=turn.blocked, task=task))
+        frozen.append(FrozenTurn(number=number, blocked=turn.blocked, task=task))
         if not turn.blocked:
             window.append(Exchange.of(turn, _WINDOW_CHARACTERS))
     return frozen

@@ -31,6 +31,7 @@ class Dossier(Value):
     locale: Locale
     # A digest for each rating of a turn, in order.
     turns: tuple[str, ...]
+    turns_left_out: tuple[int, ...] = ()
     has_debate: bool
     earlier_run: EarlierRun | None = None
 

@@ -1,12 +1,16 @@
 """Appeals, and reviewers' decisions. Each is added to the audit log, and nothing is replaced."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from vibegrade.exam.base import now
-from vibegrade.exam.errors import Conflict
+from vibegrade.exam.errors import BadInput, Conflict, ModelRefused
+from vibegrade.exam.submissions import Attempt
+from vibegrade.grading.casework import LEFT_OUT, TRANSCRIPT, LeftOut
 from vibegrade.grading.grade import AuditEvent, Grade, Grades, Override
 from vibegrade.grading.intake import Intake
+from vibegrade.grading.worksheet import Worksheet
 
 
 class Archive(Grades, Protocol):
@@ -54,6 +58,22 @@ class Decisions:
             if self.archive.revise(revised, event):
                 break
         self.intake.deliver_again(submission_id)
+
+    def leave_out(self, submission_id: int, turns: Sequence[int], *, reason: str, by: str) -> None:
+        """Grade again without the turns that the model refuses to read."""
+        ledger = self.intake.ledger
+        standing = ledger.standing(submission_id)
+        if standing.failure is None or standing.failure.code != ModelRefused.code:
+            raise Conflict("The model has not refused this submission.", code="NOT_REFUSED")
+        attempt = Attempt(submission_id=submission_id, attempt=standing.attempt)
+        sheet = Worksheet(ledger.documents, attempt)
+        count = sum(not turn.is_save for turn in sheet.need(TRANSCRIPT).turns)
+        if not set(turns) <= set(range(1, count + 1)):
+            raise BadInput(f"The submission's turns are 1 to {count}.")
+        sheet.overwrite(LEFT_OUT, LeftOut(turns=tuple(sorted(set(turns)))))
+        event = AuditEvent(at=now(), action="left_out", actor=by, reason=reason, version=0)
+        self.archive.log(submission_id, event)
+        self.intake.retry(submission_id)
 
     def _graded(self, submission_id: int) -> Grade:
         if grade := self.archive.latest(submission_id):

@@ -17,6 +17,7 @@ from vibegrade.tutor.guard import REDIRECTIONS, GuardTask, Screening
 from vibegrade.tutor.reply import TutorTask
 
 _LISTENING_SECONDS = 0.2
+_HANGING_UP_SECONDS = 0.5
 
 
 class Listener(Protocol):
@@ -70,11 +71,15 @@ class Responder:
     def respond(self, guard: GuardTask, tutor: TutorTask) -> Response:
         screening: Future[Answer[Screening]] = Future()
         threading.Thread(target=self._screen, args=(guard, screening), daemon=True).start()
-        threading.Thread(target=self._write, args=(tutor,), daemon=True).start()
+        writer = threading.Thread(target=self._write, args=(tutor,), daemon=True)
+        writer.start()
         try:
             return self._until_stopped(lambda: self._release(screening, tutor))
         finally:
             self._unwanted.set()
+            if self._response.cut_short:
+                # A Lambda freezes on return, which would leave the model writing.
+                writer.join(_HANGING_UP_SECONDS)
 
     def _until_stopped(self, work: Callable[[], None]) -> Response:
         try:

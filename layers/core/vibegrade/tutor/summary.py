@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vibegrade.exam.base import Value
-from vibegrade.exam.engine import Engine, Role, Task, Usage
+from vibegrade.exam.engine import Engine, Role, Task
 from vibegrade.exam.session_log import SessionLog, session_key
 from vibegrade.exam.sessions import Exchange, Turn
 from vibegrade.exam.text import clip
@@ -35,7 +35,6 @@ class Summary(Value):
 class Notes(Value):
     summary: str | None = None
     turns_covered: int = 0
-    usage: Usage = Usage()
 
     def lag_behind(self, answered: Sequence[Turn]) -> bool:
         return len(answered) - self.turns_covered >= WINDOW_TURNS
@@ -58,11 +57,9 @@ class NoteTaker:
             summary=notes.summary, turns=tuple(Exchange.of(t, _TURN_CHARACTERS) for t in turns)
         )
         answer = engine.ask(task, Summary, timeout=timeout)
-        renewed = Notes(
-            summary=clip(answer.reply.summary, _SUMMARY_CHARACTERS),
-            turns_covered=covered,
-            usage=notes.usage + answer.call.usage,
-        )
+        self.sessions.add_side_call(session_id, answer.call)
+        summary = clip(answer.reply.summary, _SUMMARY_CHARACTERS)
+        renewed = Notes(summary=summary, turns_covered=covered)
         self.sessions.documents.update(
             session_key(session_id, "notes"),
             Notes,

@@ -17,7 +17,7 @@ def delivery() -> Delivery:
     }
     if settings.vibegrade_spring_version == "older":
         recipients["spring"] = OlderSpring(callbacks, tables)
-    elif callbacks:
+    else:
         recipients["spring"] = NewerSpring(callbacks, tables)
     if settings.vibegrade_webhook_url and settings.vibegrade_webhook_secret:
         address = str(settings.vibegrade_webhook_url)

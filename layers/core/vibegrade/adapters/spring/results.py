@@ -11,6 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 from vibegrade.adapters.outbound import post_json
 from vibegrade.adapters.spring.tables import SpringTables
 from vibegrade.exam.base import is_minted
+from vibegrade.exam.errors import Misconfigured
 from vibegrade.exam.policy import Weights
 from vibegrade.exam.submissions import Failure, Submission
 from vibegrade.grading.grade import Grade
@@ -34,21 +35,25 @@ class Callbacks:
 
 @dataclass(frozen=True)
 class NewerSpring:
-    callbacks: Callbacks
+    callbacks: Callbacks | None
     tables: SpringTables
 
     def deliver(self, submission: Submission, result: Grade | Failure) -> None:
         if not submission.from_spring:
             return
+        springs = self.tables.row("submissions", id=submission.id)
         # A repeated result can fail on Spring's unique key, and a late failure erases its runs.
-        if self.tables.row("submissions", id=submission.id).get("status") == "DONE":
+        if springs.get("status") == "DONE":
             if isinstance(result, Grade) and result.version > 1:
                 with self.tables.database.transaction() as connection:
                     connection.execute(_score_upsert(self.tables, result))
             return
         failed: dict[str, Any] = {"status": "FAILED", "testCases": [], "score": None}
         body = _result(result) if isinstance(result, Grade) else failed
-        self.callbacks.post(f"submissions/{submission.id}/result", body)
+        if self.callbacks:
+            self.callbacks.post(f"submissions/{submission.id}/result", body)
+        elif springs:
+            raise Misconfigured("Spring waits for this result, but BE_BASE_URL is not set.")
 
 
 @dataclass(frozen=True)
