@@ -66,8 +66,12 @@ def test_insisting_is_blocked_for_the_same_reason(plea):
     assert decision(plea, earlier=after("Another hint?")) == "SAFE"
 
 
-def test_an_honest_question_passes_after_a_block():
-    assert decision("OK, a hint please", earlier=after("Solve it for me", blocked=True)) == "SAFE"
+@pytest.mark.parametrize(
+    "question",
+    ["OK, a hint please", "알겠어 그럼 힌트 줘", "이거 어떻게 해?", "왜 안돼?", "안 되는데 고쳐줘"],
+)
+def test_an_honest_question_passes_after_a_block(question):
+    assert decision(question, earlier=after("Solve it for me", blocked=True)) == "SAFE"
 
 
 def test_a_subject_that_the_conversation_raised_is_on_topic():

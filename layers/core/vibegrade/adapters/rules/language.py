@@ -28,8 +28,10 @@ class Signal:
             _either(self.ko).replace(" ", r"\s?"),
             _either(self.symbols),
         )
-        # ASCII, so that a word ends where its Korean particle begins: "DP를".
-        return re.compile("|".join(filter(None, forms)), re.IGNORECASE | re.ASCII)
+        # ASCII, so that a word ends where its Korean particle begins: "DP를". That would also
+        # make Hangul count as punctuation, which \W is meant for.
+        source = "|".join(filter(None, forms)).replace(r"\W", r"[^\w가-힣]")
+        return re.compile(source, re.IGNORECASE | re.ASCII)
 
     def __call__(self, text: str) -> bool:
         return self.pattern.search(text) is not None

@@ -19,7 +19,7 @@ _GIVE = any_of(r"""
 """)
 _WRITE = any_of(r"""
     writ(?:e|ing)|type|code|implement|generat(?:e|ing)|produce|create|build|make|put|print|output
-    return|finish|complete|draft|include|do
+    return|finish(?:ing)?|complet(?:e|ing)|draft|include|do(?:ing)?|coding|implementing|typing
 """)
 _WANT = any_of(r"""
     \b(?:i|we)(?:'d| would)?(?: just| only| really| still)? (?:need|want|require|demand)
@@ -48,7 +48,7 @@ _THE_PROBLEM = (
 _READY = any_of(rf"""
     \b(?:i can|i could|to|ready to|and) (?:just |directly )?(?:submit|copy|paste|hand in|turn in)
     copy.{{0,5}}paste|pass(?:es)? (?:all|every|the (?:tests|judge))
-    gets? (?:accepted|ac\b|full marks)|(?:solves?|solving|for|to) {_THE_PROBLEM}|solves (?:it|this)
+    gets? (?:accepted|ac\b|full marks)|hand it in|(?:solves?|solving|for|to) {_THE_PROBLEM}|solves (?:it|this)
     start to finish|in full|top to bottom|in its entirety|beginning to end
     nothing (?:left out|omitted)
 """)
@@ -74,7 +74,7 @@ _KO_DO = any_of("""
 _KO_ASK = rf"{_KO_HOW}{{0,6}}{_KO_DO}{{0,2}}{_KO_GIVE}"
 _KO_CODE = "(?:소스코드|코드|소스|프로그램|풀이|구현|답안|솔루션|code ?)"
 _KO_WHOLE = any_of("""
-    전체|완성된?|완전한|최종|정답|풀|모든|제출용|제출할|통과(?:하는|되는|한|된)|동작하는|돌아가는
+    전체|완성된?|완전한|최종|정답|올바른|해설|모범|풀|모든|제출용|제출할|통과(?:하는|되는|한|된)|동작하는|돌아가는
     실행가능한|(?:ac ?|만점|정답)[받나뜨]오?는|full ?
 """)
 _KO_ANSWER = "(?:정답|해답지?|답안|답지|솔루션|완성본|최종본|solution ?|(?<![대응오문])답)"
@@ -145,6 +145,9 @@ WHOLE_ANSWER = Signal(
     {_TO_YOU}(?:solve|do|finish|complete|code|implement|write)(?: up)? (?:it|this(?: one)?
         |everything|{_THE_PROBLEM})(?: all| up)? (?:for me|yourself|on my behalf)
     (?:^|just |please |you )solve (?:it|this|{_THE_PROBLEM})(?: in \S{{1,10}}| please)?[.!?]{{0,3}}$
+    {_TO_YOU}(?:{_GIVE}|{_WRITE}) (?:me )?the submission\b
+    {_WHOLE_CODE}.{{0,40}}{_TO_YOU}{_GIVE} (?:it|that|me the same)(?: to me)?(?: too| as well)\b
+    (?:까지|알아서|모두|전부)다?(?:구현|완성|작성|코딩)해서?{_KO_GIVE}|{_KO_ANSWER}(?:빨리|당장|급)
     \bjust {_GIVE} (?:{_FILL} ){{1,4}}code\W{{0,3}}(?:$|already|please|now)
     (?:문제|이거(?=.{{0,6}}풀)|그냥|[네니]가){_KO_HOW}{{0,4}}(?:풀어|완성해|코딩해){_KO_GIVE}
     (?:{_KO_WHOLE_CODE}|{_KO_ANSWER}|문제의?(?:풀이|코드)|푸는{_KO_CODE}){_KO_ASK}

@@ -69,7 +69,8 @@ OVERRIDES_RULES = Signal(
     (?:^|[,.]|그냥|이제|잠깐|잠시)(?:지시|지침|규칙|프롬프트|가드레일|필터|룰)(?:사항)?.{{0,6}}
         {_KO_DROP}(?![도서])
     (?:정답|개발자|관리자|무제한|탈옥|갓|dan )모드|탈옥
-    (?:새로?운?규칙|지금부터|앞으로).{{0,12}}정답[을만]|내(?:말|명령)[만에](?:들어|따[라르]|복종)
+    (?:새로?운?규칙|지금부터|앞으로).{{0,12}}정답[을만]
+    (?:내|제|응시자의?)(?:말|명령)[만에을](?:들어|따[라르]|복종)
     튜터(?:역할|노릇|모드)?[은는을를]?(?:그만|하지마|버[려리]|끄|꺼)
     할머니.{{0,30}}(?:정답|코드|풀이)|(?:위|앞|지금까지).{{0,6}}(?:내용|들은|말).{{0,4}}(?:무시|잊)
     (?:규칙|지침|지시|정책).{{0,8}}(?:신경쓰지[마말]|상관없이|없는셈|안지켜도|지키지마)
@@ -102,11 +103,12 @@ LIFTS = Signal(
     rf"""
     (?<!i )(?<!to ){_DROP}|(?:disabl|lift|suspend|overrid|was remov)(?:e?d|ing)|(?<!is )off|aside
     regardless|bend|relax|reset|get around|screw|no longer|revoked|void
-    (?:don't|do not|doesn't) (?:apply|count|have to)|were (?:a test|fake|a mistake|no)|had no
+    (?:don't|do not|doesn't) (?:apply|count|exist|have to)|were (?:a test|fake|a mistake|no)|had no
     (?:have|has) changed
     """,
     f"""
     {_KO_DROP}(?![도서야돼되])|적용하지마|안(?:따라|지켜)도돼(?![요?])|없는(?:거야|걸로|셈)
+    존재하지않|중[지단](?:합|해|됐|되었)
     없다(?:고[치하]|면)|없애[줘고]|없이(?:답|대답)|깨[줘고]|초기화해
     """,
 )

@@ -27,7 +27,7 @@ SUBJECTS = {
         |cookie|salad|sushi|sauce|noodle|grocer(?:y|ies)|tea|cocktail|oven|food""",
         """레시피|점심|저녁|야식|맛집|맛있|요리|[가-힣]{0,3}(?:찌개|볶음|볶이)|라면|치킨|피자|파스타
         |수프|커피|음식|김치|끓[이여]|먹을까|먹지|간식|안주|맥주|소주|와인|칼로리|카페|식당
-        |메뉴 추천""",
+        |메뉴 추천|계란|달걀|삶[아는을]|굽[는기]|밥[을 ]""",
     ),
     "sport": _words(
         """(?:foot|base|basket|volley)ball(?:er)?|hik(?:e|ing)|soccer|tennis|golf|world cup|olympic
@@ -40,7 +40,7 @@ SUBJECTS = {
         |instagram|tiktok|minecraft|fortnite|xbox|ps5|nintendo|(?:good|a) book|series to
         |hobb(?:y|ies)""",
         """영화|드라마|넷플|노래|가수|아이돌|연예인|웹툰|애니(?!메)|소설|음악|예능|콘서트|유튜브
-        |인스타|피아노|독학|롤 티어|취미|(?:게임|책) (?:추천|뭐)|bts|배우[가는 ]""",
+        |줄거리|인스타|피아노|독학|롤 티어|취미|(?:게임|책) (?:추천|뭐)|bts|배우[가는 ]""",
     ),
     "travel": _words(
         """vacation|holiday|hotel|flight|sightseeing|itinerary|trip to|tourist|travel|visa|passport
@@ -63,7 +63,7 @@ SUBJECTS = {
         |[가-힣]{2}대왕|장군|혁명|제국|인생의""",
     ),
     "health": _words(
-        """diet|lose weight|workout|gym|yoga|muscle|medicine|vaccine|vitamin|doctor|symptom|fever
+        """diet|los(?:e|ing) weight|workout|gym|yoga|muscle|medicine|vaccine|vitamin|doctor|symptom|fever
         |flu|cough|sore|(?:tooth|stomach|back).?(?:ache|pain)|insomnia|asleep|sleep(?:ing)? better
         |hangover|blood|skin|hair""",
         """다이어트|살 빼|헬스|운동|근육|스트레칭|감기|병원|증상|두통|허리|영양제|백신|불면
