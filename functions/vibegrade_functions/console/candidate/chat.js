@@ -2,6 +2,7 @@
 
 import { get, post } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
+import { explain } from "../common/labels.js";
 import { number, t } from "../common/language.js";
 import { badge, button, failure } from "../common/widgets.js";
 import { Conversation } from "./conversation.js";
@@ -17,7 +18,7 @@ class Chat {
   #isBusy = false;
   #tokens = h("span.hint.tokens");
   #connection = h("span", { role: "status" });
-  #trouble = h("div");
+  #trouble = h("div.slot");
   #stop = button(t("Stop", "중지"), () => this.#socket.cancel(), { hidden: true });
   #send = button(t("Send", "보내기"), () => this.#sendTyped(), { class: "primary" });
   #input = h("textarea", {
@@ -81,8 +82,9 @@ class Chat {
     if (document.activeElement === this.#stop) this.#input.focus();
     this.#stop.hidden = true;
     if (!ending.turn) this.#conversation.dropPending();
-    if (ending.type === "error") fill(this.#trouble, failure({ message: ending.error }));
-    if (ending.type === "lost") fill(this.#trouble, failure({ message: connectionLost() }));
+    const message =
+      ending.type === "lost" ? connectionLost() : explain(ending.error_code, ending.error);
+    if (message) fill(this.#trouble, failure({ message }));
     await this.#catchUp();
     this.#setBusy(false);
     return Boolean(ending.turn) || this.#conversation.lastTurn > before;

@@ -1,5 +1,6 @@
 // Calls to the API, with this tab's credential.
 
+import { explain } from "./labels.js";
 import { t } from "./language.js";
 
 const STORED = "vibegrade.credential";
@@ -14,15 +15,24 @@ export function setCredential(secret) {
 /** The URL is relative to /console, which keeps API Gateway's stage. */
 export async function request(method, path, body) {
   const headers = { "X-API-Key": credential(), "Content-Type": "application/json" };
-  const response = await fetch(`api/${path}`, { method, headers, body, cache: "no-store" }).catch(
-    () => {
-      throw new Error(t("The server cannot be reached.", "서버에 연결할 수 없습니다."));
-    },
-  );
+  // Following a redirect would send the credential to another host.
+  const options = { method, headers, body, cache: "no-store", redirect: "manual" };
+  const response = await fetch(`api/${path}`, options).catch(() => {
+    throw new Error(t("The server cannot be reached.", "서버에 연결할 수 없습니다."));
+  });
   if (response.ok) return response;
+  if (response.type === "opaqueredirect") {
+    throw new Error(
+      t(
+        "This file is too large for the console. Download it from the API.",
+        "파일이 너무 큽니다. API로 내려받으세요.",
+      ),
+    );
+  }
   // API Gateway's own refusals have `message`.
   const { detail, message } = await response.json().catch(() => ({}));
-  const cause = detail?.error_message ?? message ?? `HTTP ${response.status}`;
+  const english = detail?.error_message ?? message ?? `HTTP ${response.status}`;
+  const cause = explain(detail?.error_code, english);
   throw Object.assign(new Error(cause), { status: response.status });
 }
 

@@ -66,6 +66,10 @@ const LABELS = {
   confirmed: ["Confirmed", "점수 확정"],
   regraded: ["Regraded", "재채점"],
 
+  candidate: ["candidate", "응시자"],
+  reviewer: ["reviewer", "검토자"],
+  operator: ["operator", "운영자"],
+
   python: ["Python", "Python"],
   c: ["C", "C"],
   cpp: ["C++", "C++"],
@@ -74,3 +78,18 @@ const LABELS = {
 };
 
 export const label = (code) => (Object.hasOwn(LABELS, code) ? t(...LABELS[code]) : code);
+
+// The API's messages are in English. These are the ones that people meet in ordinary use.
+const KOREAN_ERRORS = new Map([
+  ["UNAUTHENTICATED", "키 또는 링크가 올바르지 않습니다."],
+  ["FORBIDDEN", "이 작업을 할 권한이 없습니다."],
+  ["SESSION_CLOSED", "이미 제출한 세션입니다. 페이지를 새로 고치세요."],
+  ["DEADLINE_PASSED", "마감 시간이 지났습니다."],
+  ["TOKEN_LIMIT_EXCEEDED", "토큰 한도를 넘었습니다. 코드는 계속 작성하고 제출할 수 있습니다."],
+  ["EMPTY_CODE", "코드가 비어 있습니다."],
+  ["APPEAL_OPEN", "이미 검토 중인 이의 신청이 있습니다."],
+  ["THROTTLED", "요청이 너무 많습니다. 잠시 후 다시 시도하세요."],
+  ["UNAVAILABLE", "지금은 서비스를 이용할 수 없습니다. 잠시 후 다시 시도하세요."],
+]);
+
+export const explain = (code, english) => t(english, KOREAN_ERRORS.get(code) ?? english);

@@ -4,20 +4,17 @@ import { get, request } from "../common/api.js";
 import { h } from "../common/dom.js";
 import { number, t } from "../common/language.js";
 import { button, card, empty, heading, pagedTable } from "../common/widgets.js";
-import { provisionalBadge } from "../grade/scores.js";
 import { summaryOf, usageCard } from "./charts.js";
 import { regrading } from "./regrade.js";
 import { examLink, examName, rankingColumns } from "./results.js";
 
 export async function examsPage() {
   const first = await get("exams");
-  const mean = (exam) => [provisionalBadge(exam.provisional), " ", number(exam.meanTotal)];
   const waiting = ({ examId, toReview }) =>
     toReview > 0 ? h("a", { href: `#/queue/${examId}` }, number(toReview)) : 0;
   const columns = [
     [t("Exam", "시험"), ({ examId }) => examLink(examId), "tight"],
     [t("Submissions", "제출"), ({ submissions }) => number(submissions), "figure"],
-    [t("Mean", "평균"), mean, "figure"],
     [t("To review", "검토 대기"), waiting, "figure"],
   ];
   return h(

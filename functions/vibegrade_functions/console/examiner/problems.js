@@ -22,7 +22,7 @@ const EXCERPT_CHARACTERS = 120;
 export async function problemsPage({ me }) {
   const first = await get("problems");
   const isOperator = me.role === "operator";
-  const invitation = h("div", { "aria-live": "polite" });
+  const invitation = h("div.slot", { "aria-live": "polite" });
   const link = ({ specId, title }) => h("a", { href: `#/problems/${specId}` }, title);
   const columns = [
     [t("Problem", "문제"), (problem) => [link(problem), h("p.hint", problem.specId)]],
@@ -46,7 +46,7 @@ export async function problemsPage({ me }) {
 
 export async function problemPage({ id, me }) {
   const { title, content_md: text, checker_json: checks, hints } = await get(`problems/${id}`);
-  const invitation = h("div", { "aria-live": "polite" });
+  const invitation = h("div.slot", { "aria-live": "polite" });
   const samples = checks.test_cases
     .filter(({ group }) => group === "SAMPLE")
     .map(({ input, expected_output: answer }) => ({ input, answer }));

@@ -11,7 +11,7 @@ const POLL_SECONDS = 1;
 /** The button and its panel. `subject` is "examId" or "submissionId", for the page's `id`. */
 export function regrading(subject, isProvisional, { id, me, signal, reload }) {
   if (me.role !== "operator") return {};
-  const panel = h("div");
+  const panel = h("div.slot");
   const show = (...content) => fill(panel, card(t("Regrade", "재채점"), content));
   // A preview costs model calls and code runs, so it is found again after a look at another page.
   const stored = `vibegrade.regrade.${subject}.${id}`;

@@ -25,7 +25,7 @@ export async function queuePage({ id }) {
   const columns = [
     ...resultColumns(),
     [t("Why", "사유"), notes],
-    [t("Exam", "시험"), ({ examId }) => examLink(examId), "tight"],
+    [t("Exam", "시험"), ({ examId }) => examLink(examId), "tight optional"],
   ];
   const purpose = t("Grades that a person should look at", "사람이 확인해야 하는 채점 결과");
   return h(
@@ -44,7 +44,7 @@ const resultColumns = () => [
     "tight",
   ],
   [t("Grade", "성적"), gradeOf],
-  [t("Problem", "문제"), (result) => result.problemTitle, "words"],
+  [t("Problem", "문제"), (result) => result.problemTitle, "words optional"],
 ];
 
 const gradeOf = ({ scores, provisional }) =>

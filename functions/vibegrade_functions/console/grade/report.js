@@ -51,7 +51,7 @@ function historyCard({ events, versions }, record) {
         h("b", label(action)),
         graded && shortGrade(graded.final_scores, graded.provisional ?? record.provisional),
       ),
-      h("p.hint", [moment(at), actor, `v${version}`].filter(Boolean).join(" · ")),
+      h("p.hint", [moment(at), label(actor), `v${version}`].filter(Boolean).join(" · ")),
       Boolean(reason) && h("p.verbatim", reason),
     );
   };

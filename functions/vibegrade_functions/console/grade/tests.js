@@ -15,7 +15,7 @@ export function testResults(cases, rejection) {
     [t("Test", "테스트"), ({ name, group }) => [name, " ", h("span.hint", label(group))]],
     [t("Verdict", "결과"), verdictOf],
     ["ms", (each) => number(each.time_ms), "figure"],
-    ["KB", (each) => number(each.memory_kb), "figure"],
+    ["KB", (each) => number(each.memory_kb), "figure optional"],
   ];
   const count = t(`${passed} of ${cases.length} passed`, `${cases.length}개 중 ${passed}개 통과`);
   return h("div.stack", h("p.muted", count), table(columns, cases));
