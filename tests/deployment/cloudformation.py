@@ -62,6 +62,9 @@ class Stack:
             )
             assert "Statement" in document, "Write rights as statements, which this test can read."
             found += self.resolve(document["Statement"])
+        for policy in self.document["Resources"].values():
+            if {"Ref": f"{function}Role"} in policy.get("Properties", {}).get("Roles", []):
+                found += self.resolve(policy["Properties"]["PolicyDocument"]["Statement"])
         return found
 
     def resolve(self, value):

@@ -45,12 +45,17 @@ class Caller(Served):
 def sit_exam(deployed):
     caller = deployed.caller
     spec_id = _upload_problem(caller)
-    return SimpleNamespace(
+    session = caller.start(spec_id)
+    results = SimpleNamespace(
         health=[caller.call("GET", "/health") for _ in range(2)],
         frames=_long_chat(deployed, caller.start(spec_id)),
-        retried=_fail_and_retry(deployed, caller.start(spec_id)),
+        retried=_fail_and_retry(deployed, session),
         swept=_fail_and_be_swept(deployed),
     )
+    _regrade(caller, spec_id, results.retried[1]["submissionId"])
+    caller.call("GET", f"/api/participants/{session['participantId']}/export")
+    caller.call("DELETE", f"/api/participants/{session['participantId']}")
+    return results
 
 
 def _problem():
@@ -126,3 +131,15 @@ def _fail_and_be_swept(deployed):
     assert spring.submit(other).is_success
     eventually(lambda: spring.status(other) == "DONE")
     return seat
+
+
+def _regrade(caller, spec_id, submission_id):
+    problem = _problem()
+    problem["checker_json"]["test_cases"].append({"input": "1", "expected_output": "3"})
+    caller.call("PUT", f"/api/problems/{spec_id}", problem)
+    begun = caller.call("POST", "/api/regrades", {"submissionId": submission_id})
+    path = f"/api/regrades/{begun['id']}"
+    eventually(lambda: caller.call("GET", path)["status"] == "READY")
+    caller.call("POST", f"{path}/apply")
+    eventually(lambda: caller.call("GET", path)["status"] == "APPLIED")
+    eventually(lambda: not stores.ledger().unsettled())

@@ -47,12 +47,13 @@ def test_the_sweeper_brings_a_result_to_spring(examined):
 def test_logs_metrics_and_traces_carry_the_submission_latency_and_tokens(examined):
     submission_id = examined.exam.swept
     own = [each for each in records(examined) if each.get("submission_id") == submission_id]
-    calls = [
-        call["annotations"]
-        for segment in examined.traces.segments
+    segments = examined.traces.segments
+    handlers = {
+        segment["id"]
+        for segment in segments
         if segment["annotations"].get("submission_id") == str(submission_id)
-        for call in segment.get("subsegments", [])
-    ]
+    }
+    calls = [segment["annotations"] for segment in segments if segment["parent_id"] in handlers]
 
     assert any("level" in each and {"latency_ms", "input_tokens"} <= set(each) for each in own)
     assert any({"_aws", "ModelLatency", "ThinkingTokens"} <= set(each) for each in own)

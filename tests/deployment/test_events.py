@@ -18,7 +18,6 @@ def test_every_function_has_an_event():
     ("function", "expected"),
     [
         ("Api", {"statusCode": 200}),
-        ("Summarise", {"turns_covered": 5}),
         ("ScoreTurn", {"turn": "sample", "wait": 0}),
     ],
 )

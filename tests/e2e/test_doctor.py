@@ -66,7 +66,8 @@ def test_it_finds_the_one_wrong_model_name_and_the_one_missing_right(
         spring = Spring(url, version="newer", style="script")
         spring.sql(
             "CREATE ROLE worker LOGIN PASSWORD 'w' IN ROLE pg_read_all_data;"
-            "GRANT UPDATE ON prompt_sessions TO worker; GRANT INSERT ON prompt_evaluations TO worker"
+            "GRANT UPDATE ON prompt_sessions TO worker;"
+            "GRANT INSERT ON prompt_evaluations TO worker"
         )
         with spring.receiver:
             findings, _ = doctor(
