@@ -6,6 +6,7 @@ import sys
 import time
 
 from tests.benchmarks import burst, chat, cold_starts, grading, judge_speed, report
+from tests.benchmarks import results as exam_results
 from tests.benchmarks.figures import Results
 
 SECTIONS = {
@@ -14,6 +15,7 @@ SECTIONS = {
     "burst": burst,
     "cold": cold_starts,
     "judge": judge_speed,
+    "results": exam_results,
 }
 
 

@@ -123,7 +123,7 @@ def test_the_median_of_several_ratings_counts_and_debaters_get_their_models(stac
     assert (named, "split_panel" in record["flags"]) == ({"strict"}, True)
 
 
-def test_an_appeal_is_decided_by_an_override_that_survives_a_regrade(stack, model):
+def test_an_appeal_is_decided_by_an_override_that_survives_a_regrade(stack, model, tmp_path):
     session, first = graded(stack, "Can n be negative?", code=TRIPLING)
     path, token = f"/api/submissions/{first['submissionId']}", {"X-API-Key": session["token"]}
 
@@ -154,10 +154,13 @@ def test_an_appeal_is_decided_by_an_override_that_survives_a_regrade(stack, mode
     assert scores[:2] == [first["final_scores"], second["final_scores"]]
     assert [(each["total_score"], each["grade"]) for each in scores[1:]] == [(85, "B")] * 2
     assert mismatches(stack.record(first["submissionId"])) == []
-    labelled = stack.call("GET", f"/api/overrides?examId={session['examId']}")["items"]
-    assert [(each["decided"]["total_score"], each["computed"]["grade"]) for each in labelled] == [
-        (85, "F")
-    ]
+    here = {"cwd": tmp_path, "VIBEGRADE_URL": stack.url, "VIBEGRADE_API_KEY": KEY}
+    agreement = json.loads(
+        vibegrade("eval", "overrides", "--exam", session["examId"], "--json", **here).stdout
+    )
+    (labelled,) = agreement["items"]
+    assert (labelled["reason"], agreement["same_letter"]) == ("Fair", 0)
+    assert agreement["mean_gap"] == 85 - labelled["computed"]["total_score"]
     with (
         sqlite3.connect(stack.data / "results.db") as database,
         pytest.raises(sqlite3.IntegrityError),

@@ -113,7 +113,8 @@ def _print(report: Report) -> None:
             style=None if is_met else "red",
         )
     out.print(table)
-    out.print(f"\n{', '.join(report.models)}: {_spent(report.cost)}", soft_wrap=True)
+    if report.models:
+        out.print(f"\n{', '.join(report.models)}: {_spent(report.cost)}", soft_wrap=True)
 
 
 def _spent(cost: Cost) -> str:

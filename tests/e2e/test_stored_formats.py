@@ -1,0 +1,44 @@
+"""What a release stored opens, whole, in every later one."""
+
+import pytest
+
+from tests.support.stack import Served
+from tests.support.stored import EXPECTED, restore
+from vibegrade.adapters.stored_format import FORMAT, load
+from vibegrade.exam.errors import Misconfigured
+from vibegrade.exam.submissions import Attempt
+from vibegrade.oversight.verifying import mismatches
+
+
+def holds(now, then):
+    """Fields may have been added since."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def test_a_data_folder_in_format_1_opens_and_its_open_session_can_be_finished(tmp_path):
+    restore(tmp_path / "data")
+    session = EXPECTED["open_session"]
+
+    with Served(tmp_path) as stack:
+        replies = {path: stack.call("GET", path) for path in EXPECTED["replies"]}
+        stack.http.headers["X-API-Key"] = session["token"]
+        finished = stack.grade(session)
+
+    assert [
+        path for path, then in EXPECTED["replies"].items() if not holds(replies[path], then)
+    ] == []
+    assert list(finished["rubric"]["turn_scores"]) == ["1"]
+    assert finished["final_scores"]["correctness_score"] == 100
+
+
+def test_a_record_exported_in_format_1_still_verifies():
+    assert mismatches(EXPECTED["record"]) == []
+
+
+def test_data_from_a_newer_release_is_refused_by_name():
+    with pytest.raises(Misconfigured, match="newer vibegrade"):
+        load(Attempt, "{}", FORMAT + 1)
