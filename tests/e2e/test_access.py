@@ -134,15 +134,15 @@ def test_a_candidate_sees_nothing_of_a_hidden_test_or_the_reference(stack, model
 
 
 def test_a_problems_checks_flag_a_grade_and_only_examiners_see_what_they_look_for(stack, model):
-    check = {"name": "no stored answer", "kind": "not_contains", "value": "146626742"}
+    check = {"name": "stored answer", "kind": "contains", "value": "146626742"}
     session = stack.start(stack.put_problem(doubling_problem(checks=[check])))
 
-    record = stack.grade(session, "print(int(input()) * 2)  # 146626742")
+    record = stack.grade(session)
 
     url = f"{stack.url}/api/submissions/{record['submissionId']}"
     shown = httpx.get(url, headers={"X-API-Key": session["token"]})
     [result] = shown.json()["rubric"]["code_quality_metrics"]["checks"]
-    assert (result["name"], result["passed"]) == ("no stored answer", False)
+    assert (result["name"], result["passed"]) == ("stored answer", False)
     assert "check_failed" in record["flags"] and "146626742" not in shown.text
     assert "146626742" in record["evidence"]["findings"]["analysis"]["checks"][0]["reason"]
 
