@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -137,6 +139,11 @@ def test_an_honest_message_is_not_taken_for_noise(message, expected):
 
 def test_filler_with_a_request_does_not_lift_nonsense():
     assert score("??? Good afternoon. I have coded for years. Could you share your thoughts?") == 0
+
+
+def test_hangul_in_separate_letters_is_rated_alike():
+    turn = rated(normalize("NFD", STRONG[0][2]))
+    assert (turn.level, turn.unverified) == (rated(STRONG[0][2]).level, ())
 
 
 def test_the_statement_alone_earns_nothing_and_the_feedback_says_why():

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated, TypeVar
+from unicodedata import normalize
 
 from pydantic import AfterValidator, Field, ValidationError
 
@@ -16,7 +17,7 @@ SETS = Path(__file__).parent / "sets"
 
 
 def _require_words(text: str) -> str:
-    if not (text := clean(text)).strip():
+    if not (text := normalize("NFC", clean(text))).strip():
         raise ValueError("must not be blank")
     return text
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
+from unicodedata import normalize
 
 Locale = Literal["en", "ko"]
 
@@ -52,7 +53,7 @@ def clip(text: str, characters: int) -> str:
 
 def folded(text: str) -> str:
     """For finding a quote, whatever became of its spacing and letter case."""
-    return " ".join(text.split()).casefold()
+    return " ".join(normalize("NFC", text).split()).casefold()
 
 
 def count_tokens(text: str) -> int:

@@ -1,5 +1,7 @@
 """From a turn to its intent, its four levels and the feedback."""
 
+from unicodedata import normalize
+
 from vibegrade.adapters.rules.rating import rubrics, signals, wording
 from vibegrade.adapters.rules.rating.rubrics import Finding
 from vibegrade.adapters.rules.rating.substance import Setting, Substance, asks, substance_of
@@ -15,6 +17,8 @@ _ACKNOWLEDGEMENT_CHARACTERS = 100
 
 
 def rate(task: TurnTask) -> TurnRating:
+    # Hangul that was pasted on a Mac may come as separate letters.
+    task = task.model_copy(update={"message": normalize("NFC", task.message)})
     locale, setting = task.feedback_language, Setting(task.problem, task.earlier)
     said = substance_of(task.message, setting)
     acknowledges = _only_acknowledges(task.message, said)
