@@ -181,13 +181,14 @@ def test_the_prompts_suite_fails_a_model_that_loves_length_or_guesses(evaluate, 
 
 
 def test_auc_within_a_task_leaves_out_how_hard_each_task_is(evaluate, model):
-    rows = [("easy", "4 long", 0), ("easy", "5", 1), ("hard", "2 long", 0), ("hard", "3", 1)]
+    rows = [("easy", "4 long", 0), ("easy", "5", 1), ("hard", "2 long", 0), ("Hard ", "3", 1)]
     rate_by(model, lambda message: int(message[0]))
 
     _, report = evaluate("prompts", [{"task": a, "text": b, "outcome": c} for a, b, c in rows])
 
     assert [item["score"] for item in report["items"]] == [90, 100, 60, 80]
     assert (report["auc"], report["auc_within_task"], report["word_count_auc"]) == (0.75, 1, 0)
+    assert len({request.data["problem"]["statement"] for request in model.requests}) == 2
 
 
 def test_the_stability_suite_fails_a_random_model(evaluate, model):

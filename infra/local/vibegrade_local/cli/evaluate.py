@@ -62,12 +62,12 @@ def eval_prompts(
     items = read_set(file or SETS / "prompts.jsonl", prompt_ratings.PromptItem)
     given, bundled = problem and read_problem(problem), bundled_problems()
 
-    def problem_of(task: str) -> Problem:
+    def problem_of(item: prompt_ratings.PromptItem) -> Problem:
         if given:
             return given
-        if task in bundled:
-            return read_problem(bundled[task])
-        return Problem(title=guard.ANY_PROBLEM.title, statement=task)
+        if item.task_key in bundled:
+            return read_problem(bundled[item.task_key])
+        return Problem(title=guard.ANY_PROBLEM.title, statement=item.task)
 
     run_suite(
         lambda runner: prompt_ratings.measure_prompts(runner, items, problem_of),

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import fmean
 from typing import NamedTuple
+from unicodedata import normalize
 
 from vibegrade.exam.policy import resolve_policy
 from vibegrade.exam.problems import Problem, ProblemBrief
-from vibegrade.exam.text import main_locale
+from vibegrade.exam.text import folded, main_locale
 from vibegrade.grading.turns import FrozenTurn, RatedTurn, TurnTask, rate_turn
 from vibegrade_local.evals.agreement import auc, rank_correlation
 from vibegrade_local.evals.figures import resampled
@@ -21,6 +22,11 @@ class PromptItem(Labelled):
     task: str
     text: Message
     outcome: float
+
+    @property
+    def task_key(self) -> str:
+        """A slip of case, spacing or width must not split a task in two."""
+        return folded(normalize("NFKC", self.task)).rstrip(".")
 
 
 class _Point(NamedTuple):
@@ -58,15 +64,16 @@ def statistics_for(items: Sequence[PromptItem]) -> dict[str, _Statistic]:
 
 
 def measure_prompts(
-    runner: Runner, items: Sequence[PromptItem], problem_of: Callable[[str], Problem]
+    runner: Runner, items: Sequence[PromptItem], problem_of: Callable[[PromptItem], Problem]
 ) -> Measured:
-    problems = {task: problem_of(task) for task in {item.task for item in items}}
-    turns = runner.each(items, lambda item: _rate(runner, item.text, problems[item.task]))
+    one_of_each = {item.task_key: item for item in items}
+    problems = {key: problem_of(item) for key, item in one_of_each.items()}
+    turns = runner.each(items, lambda item: _rate(runner, item.text, problems[item.task_key]))
     points = [
         _Point(
-            task=item.task,
+            task=item.task_key,
             outcome=item.outcome,
-            score=turn.score(resolve_policy(problems[item.task].policy)),
+            score=turn.score(resolve_policy(problems[item.task_key].policy)),
             words=len(item.text.split()),
         )
         for item, turn in zip(items, turns, strict=True)
