@@ -33,7 +33,7 @@ TASK = {
     "End": True,
 }
 CAUGHT = {"Type": "Succeed", "InputPath": "$.caught"}
-DEFINITION = {"StartAt": "Step", "States": {"Step": TASK, "Caught": CAUGHT}}
+DEFINITION = {"StartAt": "Freeze", "States": {"Freeze": TASK, "Caught": CAUGHT}}
 
 # A stack takes over its process, so the tests run in another. These live there.
 _open = ExitStack()
@@ -48,6 +48,7 @@ class Step:
     def invoke(self, function, event):
         assert function == "Step"
         if event.get("held"):
+            _calls["held"] += 1
             _released.wait(60)
         _calls[event["name"]] += 1
         if errors := event.get("errors", [])[_calls[event["name"]] - 1 :]:
@@ -195,6 +196,17 @@ def test_a_name_starts_one_execution_however_often_it_is_used():
     with pytest.raises(ClientError, match="ExecutionAlreadyExists"):
         start("once", held=True)
     assert _calls["once"] == 1
+
+
+@in_the_stack
+def test_freeze_steps_run_two_at_a_time():
+    _released.clear()
+    _calls["held"] = 0
+    arns = [start(f"queued-{number}", held=True) for number in range(6)]
+    eventually(lambda: _calls["held"] >= 2, 60)
+    assert _calls["held"] == 2
+    _released.set()
+    assert {ended(arn)["status"] for arn in arns} == {"SUCCEEDED"}
 
 
 @in_the_stack

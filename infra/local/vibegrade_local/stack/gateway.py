@@ -10,6 +10,7 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import uvicorn
@@ -22,8 +23,10 @@ from vibegrade_local.stack.lambdas import PAYLOAD_BYTES, FunctionError, Lambdas,
 from vibegrade_local.stack.socket_gateway import FRAME_BYTES, SocketGateway
 from vibegrade_local.stack.template import ACCOUNT, Route, Template
 
-# Lambda's default limit. With fewer, chat would queue behind the submits at an exam's end.
+# Lambda's default limit. With fewer, chat would queue behind submits that wait for a grade.
 _CONCURRENT_REQUESTS = 1000
+_SUBMITS_AT_ONCE = 4
+_TURN_SECONDS = 0.5
 _TOO_LARGE = "The request is over the limit of 6 MB."
 
 
@@ -33,6 +36,7 @@ class _Gateway:
         self._routes = template.routes
         self._lambdas = lambdas
         self._pool = pool
+        self._submits = asyncio.Semaphore(_SUBMITS_AT_ONCE)
         self._sockets = SocketGateway(template.socket_routes, lambdas, pool)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -58,14 +62,25 @@ class _Gateway:
         event = _event(request, route, bytes(body))
         if len(encoded(event)) > PAYLOAD_BYTES:
             return _refusal(413, _TOO_LARGE)
-        invocation = self._pool.submit(self._lambdas.invoke, route.function, event)
+        invocation = await self._begin(route.function, event)
         timeout = self._template.functions[route.function].timeout
         try:
-            return _response(await asyncio.wait_for(asyncio.wrap_future(invocation), timeout))
+            return _response(await asyncio.wait_for(invocation, timeout))
         except TimeoutError:
             return _refusal(504, "Endpoint request timed out")
         except FunctionError:
             return _refusal(502, "Internal server error")
+
+    async def _begin(self, function: str, event: dict[str, Any]) -> asyncio.Future[Any]:
+        """Submits take turns: on one interpreter, hundreds at once would all finish last."""
+        start = partial(self._pool.submit, self._lambdas.invoke, function, event)
+        if not event["path"].endswith("/submit"):
+            return asyncio.wrap_future(start())
+        async with self._submits:
+            invocation = asyncio.wrap_future(start())
+            # One that takes longer is waiting for its grade, and need not hold up the next.
+            await asyncio.wait([invocation], timeout=_TURN_SECONDS)
+        return invocation
 
 
 def listen(port: int) -> socket.socket:

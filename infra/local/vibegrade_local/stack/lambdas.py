@@ -1,11 +1,9 @@
 """Lambda's part: call a function's real handler with an event and a context."""
 
 import json
-import threading
 import time
 import uuid
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Protocol
@@ -46,9 +44,6 @@ class ThreadLambdas:
 
     def __init__(self, template: Template) -> None:
         self._template = template
-        # An exam's end starts hundreds of these together, and they only compute. On threads that
-        # gains nothing, scrambles their order and keeps the interpreter from chat.
-        self._queues = {"FreezeFunction": threading.Semaphore(2)}
         self._handlers: dict[str, Callable[[Any, _Context], Any]] = {}
         for function in template.functions.values():
             module, _, name = function.handler.rpartition(".")
@@ -63,8 +58,7 @@ class ThreadLambdas:
             deadline=time.monotonic() + spec.timeout,
         )
         try:
-            with self._queues.get(spec.name, nullcontext()):
-                result = encoded(self._handlers[spec.name](event, context))
+            result = encoded(self._handlers[spec.name](event, context))
         except Exception as error:
             raise FunctionError(type(error).__name__, str(error)) from error
         if len(result) > PAYLOAD_BYTES:

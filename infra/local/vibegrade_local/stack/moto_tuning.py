@@ -8,6 +8,8 @@ import copy
 import io
 import json
 import sys
+import threading
+from contextlib import nullcontext
 from datetime import datetime
 from functools import cache
 from importlib import import_module
@@ -47,6 +49,7 @@ def tune_step_functions(lambdas: Lambdas) -> None:
     # Each Task makes a boto3 client, and calls back into this very process.
     tasks = _engine("asl.component.state.exec.state_task.lambda_eval_utils")
     tasks.boto_client_for = lambda **_: _LambdaClient(lambdas)
+    _freeze_in_turn()
     _forget_finished_executions()
 
 
@@ -75,6 +78,22 @@ def _leave_ec2_unloaded() -> None:
     batch = find_spec("moto.batch")
     assert batch is not None
     sys.modules.setdefault(batch.name, module_from_spec(batch))
+
+
+def _freeze_in_turn() -> None:
+    """An exam's end starts hundreds of Freeze steps, which only compute.
+
+    Run together on threads, they would lose their order, starve chat and all time out. They queue
+    here and not in Lambda, so that the wait does not count against the Task's timeout.
+    """
+    task = _engine("asl.component.state.exec.state_task.state_task_lambda").StateTaskLambda
+    evaluate, places = task._evaluate_with_timeout, threading.Semaphore(2)
+
+    def in_turn(self: Any, env: object) -> None:
+        with places if self.name == "Freeze" else nullcontext():
+            evaluate(self, env)
+
+    task._evaluate_with_timeout = in_turn
 
 
 def _forget_finished_executions() -> None:
