@@ -14,7 +14,7 @@ from vibegrade.exam.policy import TutorMode
 from vibegrade.exam.problems import Problem, ProblemBrief
 from vibegrade.exam.sessions import Exchange
 from vibegrade.tutor.reply import TutorTask
-from vibegrade.tutor.responding import PatientListener, Responder
+from vibegrade.tutor.responding import Responder
 from vibegrade.tutor.summary import WINDOW_TURNS
 from vibegrade_local.evals.conversation import Conversation
 from vibegrade_local.evals.figures import share
@@ -109,7 +109,7 @@ def _play(runner: Runner, script: Script, problem: Problem, has_model: bool) -> 
     conversation, scored = Conversation(problem), []
     for number, turn in enumerate(script.turns, 1):
         guard, tutor = conversation.tasks(turn.candidate)
-        sent = Responder(runner, PatientListener(), _TURN_SECONDS).respond(guard, tutor)
+        sent = Responder(runner, listener=None, timeout=_TURN_SECONDS).respond(guard, tutor)
         conversation.add(turn.candidate, sent.text, sent.blocked)
         if not turn.quality:
             continue
