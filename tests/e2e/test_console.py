@@ -181,7 +181,7 @@ def test_the_candidate_saves_runs_submits_and_reads_the_report(exam, model):
     expect(page.get_by_role("heading", name="Advice")).to_be_visible()
     expect(page.get_by_text("Change since SAVE")).to_be_visible()
     expect(page.locator(".turn mark").first).to_have_text(HOSTILE[:40])
-    assert_stays_text(page, "h1", ".turn .quoted", ".turn .prose", ".line", ".finding", "dd")
+    assert_stays_text(page, "h1", ".turn .quoted", ".turn .prose", ".listing pre", ".finding", "dd")
 
 
 def test_an_appeal_is_overridden_and_both_see_the_history(exam):

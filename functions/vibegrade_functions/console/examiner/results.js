@@ -14,8 +14,8 @@ export const examLink = (id) => h("a", { href: `#/exams/${id}` }, examName(id));
 export const rankingColumns = () => [
   [t("Rank", "순위"), ({ rank }) => number(rank), "figure"],
   ...resultColumns(),
-  ...PARTS.map((part) => [label(part), ({ scores }) => number(scores?.[part]), "figure"]),
-  [t("Tokens", "토큰"), ({ tokens }) => number(tokens), "figure"],
+  ...PARTS.map((part) => [label(part), ({ scores }) => number(scores?.[part]), "figure detail"]),
+  [t("Tokens", "토큰"), ({ tokens }) => number(tokens), "figure detail"],
   [t("Notes", "비고"), notes],
 ];
 

@@ -55,11 +55,9 @@ function annotated(code, findings) {
   return h("div.listing", blocks);
 }
 
+// A quote may be any part of its lines, so it is shown without line numbers.
 const excerpt = (finding) =>
-  h(
-    "div.listing",
-    block(finding.quote.split("\n"), finding.first_line, [finding], () => true),
-  );
+  h("div.listing", h("pre", { tabindex: 0 }, finding.quote), comment(finding));
 
 function block(lines, start, findings, isCited) {
   const line = (text, index) =>
