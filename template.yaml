@@ -657,6 +657,9 @@ Resources:
         - !Ref UseSubmissions
         - !Ref UseUnsettledList
         - !Ref StartGrading
+        - Version: "2012-10-17"
+          Statement:
+            - {Effect: Allow, Action: states:ListExecutions, Resource: !Ref GradingStateMachine}
 
   RegradeFunction:
     Type: AWS::Serverless::Function

@@ -23,6 +23,4 @@ def token_counts(turn: Turn) -> TokenCounts:
 
 def public_message(error: VibegradeError) -> str:
     """Spring shows error bodies to candidates, who are not to learn of our settings."""
-    if isinstance(error, Misconfigured):
-        return "The service is not set up correctly. Its log names the setting."
-    return str(error)
+    return error.in_public if isinstance(error, Misconfigured) else str(error)

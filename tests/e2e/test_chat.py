@@ -156,7 +156,7 @@ def test_not_one_character_of_a_blocked_turns_draft_is_sent(stack, model):
     assert "Ω" not in text + "".join(contents(stack, session))
 
 
-@pytest.mark.parametrize(("kind", "fault"), [("guard", SERVER_ERROR), ("tutor", CUT_STREAM)])
+@pytest.mark.parametrize(("kind", "fault"), [("guard", SERVER_ERROR), ("tutor", SERVER_ERROR)])
 def test_a_failed_turn_costs_nothing_and_can_be_resent(stack, model, kind, fault):
     session = stack.start()
     model.on[kind] = fault
@@ -172,6 +172,41 @@ def test_a_failed_turn_costs_nothing_and_can_be_resent(stack, model, kind, fault
     assert (over_http.status_code, text) == (503, "")
     assert (failure["type"], failure["retryable"]) == ("error", True)
     assert (done["turn"], done["session_tokens"]) == (2, done["chat_tokens"]["total_tokens"])
+
+
+def test_a_reply_that_breaks_off_is_kept_until_its_resend_replaces_it(stack, model):
+    session, seen = stack.start(), threading.Event()
+
+    def breaking_off(_):
+        yield "Think about a small case. "
+        seen.wait(60)
+        yield CUT_STREAM
+
+    model.on["tutor"] = breaking_off
+    with socket_to(session) as socket:
+        socket.send("message", message="Hint?")
+        first = socket.receive()["content"]
+        seen.set()
+        rest, failure = socket.rest_of_turn()
+        kept = contents(stack, session)
+        model.on.clear()
+        socket.send("message", message="Hint?")
+        whole, _ = socket.rest_of_turn()
+
+    assert (failure["type"], kept) == ("error", ["Hint?", first + rest])
+    assert contents(stack, session) == ["Hint?", whole]
+
+
+def test_messages_sent_at_once_cannot_outrun_the_token_limit(stack, model):
+    session, together = stack.start(tokenLimit=10), threading.Barrier(4)
+    model.on["guard"] = lambda _: together.wait(60) * 0 or None
+
+    def status(_):
+        path = f"/api/session/{session['id']}/messages"
+        return stack.http.post(path, json={"content": "Hint?"}).status_code
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(status, range(4))) == [200, 403, 403, 403]
 
 
 def test_frames_keep_to_their_size_in_both_directions(stack, model):

@@ -93,6 +93,8 @@ def test_a_failed_grading_has_a_cause_and_no_score_and_resumes(stack, model):
     model.on["verdict"] = Fault(status=403)
 
     failed = stack.ended(stack.submit(session))
+    token = {"X-API-Key": session["token"]}
+    shown = stack.http.get(f"/api/submissions/{failed['submissionId']}", headers=token).json()
     model.on.clear()
     model.requests.clear()
     stack.call("POST", f"/api/submissions/{failed['submissionId']}/retry")
@@ -100,6 +102,8 @@ def test_a_failed_grading_has_a_cause_and_no_score_and_resumes(stack, model):
 
     assert (failed["status"], failed["final_scores"]) == ("FAILED", None)
     assert failed["error_code"] == "MISCONFIGURED"
+    assert "credential" in failed["error"]
+    assert "credential" not in shown["error"]
     assert failed["progress"]["opinion"] == {"done": 6, "total": 6}
     assert [request.kind for request in model.requests] == ["verdict"]
     assert resumed["error"] is None

@@ -175,6 +175,15 @@ def test_every_submit_that_parses_is_accepted_and_gets_an_answer(spring, model):
         assert cause in spring.stack.record(seat)["error"]
 
 
+def test_a_table_that_refuses_our_evaluations_does_not_hold_up_the_result(spring, model):
+    seat = spring.seat()
+    spring.sql(f"ALTER TABLE prompt_evaluations ADD CHECK (session_id <> {seat})")
+
+    spring.submit(seat)
+
+    assert delivered(spring, seat) == "DONE"
+
+
 def test_an_override_reaches_springs_score_row(spring, model):
     seat = spring.seat()
     spring.submit(seat)
@@ -192,7 +201,8 @@ def test_an_override_reaches_springs_score_row(spring, model):
 
 
 def test_a_fixed_spec_is_graded_on_retry(spring, model):
-    seat = spring.seat(checker={})
+    seat = spring.seat(checker={"test_cases": [{"input": "1"}]})
+    assert spring.chat(seat, 1, "Chat needs no tests").status_code == 200
     spring.submit(seat)
     assert delivered(spring, seat) == "FAILED"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.stack import Served
+from tests.support.stack import Served, eventually
 from tests.support.stored import EXPECTED, restore
 from vibegrade.adapters.stored_format import FORMAT, load
 from vibegrade.exam.errors import Misconfigured
@@ -19,12 +19,17 @@ def holds(now, then):
     return now == then
 
 
-def test_a_data_folder_in_format_1_opens_and_its_open_session_can_be_finished(tmp_path):
+def test_a_data_folder_in_format_1_can_be_read_regraded_and_carried_on(tmp_path, gemini_settings):
     restore(tmp_path / "data")
     session = EXPECTED["open_session"]
 
-    with Served(tmp_path) as stack:
+    with Served(tmp_path, **gemini_settings) as stack:
         replies = {path: stack.call("GET", path) for path in EXPECTED["replies"]}
+        scope = {"submissionId": EXPECTED["record"]["submissionId"]}
+        regrade = f"/api/regrades/{stack.call('POST', '/api/regrades', scope)['id']}"
+        eventually(lambda: stack.http.post(f"{regrade}/apply").is_success)
+        # It was graded by the rules engine, and now a model is set.
+        eventually(lambda: not stack.record(scope["submissionId"])["provisional"])
         stack.http.headers["X-API-Key"] = session["token"]
         finished = stack.grade(session)
 

@@ -16,6 +16,11 @@ class Executions(dict):
     def start(self, attempt):
         self.setdefault(attempt.attempt, "running")
 
+    def running(self):
+        return {
+            Attempt(submission_id=1, attempt=n) for n, state in self.items() if state == "running"
+        }
+
     def state(self, attempt):
         return self.get(attempt.attempt, "unknown")
 

@@ -2,9 +2,11 @@
 
 import math
 
+from vibegrade.grading.casework import Casework
 from vibegrade.grading.debate import DEBATERS, ROUNDS
-from vibegrade.grading.freezing import freeze
+from vibegrade.grading.freezing import Freezer
 from vibegrade.wiring import pacing, sql, stores
+from vibegrade.wiring.settings import EngineKindSettings
 from vibegrade_functions.steps.step import Event, State, step
 
 
@@ -14,12 +16,18 @@ def handler(event: Event) -> State:
     current = sql.grades().latest(event.submission_id) if event.is_preview else None
     if not event.is_preview and ledger.move(event, "RUNNING").status == "DONE":
         return {"graded": True}
-    submission = ledger.get(event.submission_id)
-    dossier = freeze(submission, stores.worksheet(event), sql.sessions(), sql.catalog(), current)
-    runs = len(dossier.problem.problem.cases) + 2  # The empty program and the syntax check.
+    submission, sheet = ledger.get(event.submission_id), stores.worksheet(event)
+    engine = EngineKindSettings.load().vibegrade_engine or ""
+    dossier = Freezer(sql.sessions(), sql.catalog(), engine).freeze(submission, sheet, current)
+    wait = pacing.quota().admit(
+        calls=Casework(sheet).calls_to_come,
+        runs=len(dossier.problem.problem.cases) + 2,  # The empty program and the syntax check.
+        # A whole exam's regrade must not stand ahead of the candidates who are submitting now.
+        line="regrades" if event.is_preview else "admission",
+    )
     return {
         "graded": False,
-        "wait": math.ceil(pacing.quota().admit(calls=dossier.model_calls, runs=runs)),
+        "wait": math.ceil(wait),
         "turns": dossier.turns,
         "has_debate": dossier.has_debate,
         "rounds": ROUNDS,

@@ -27,7 +27,7 @@ def export_participant(participant_id: PathId) -> Response:
 
 @router.delete("/{id}")
 def erase_participant(participant_id: PathId) -> Erased:
-    """Erase it for good. Spring's own tables are left to Spring."""
+    """Erase it. Backups keep it for 35 days, and Spring's own tables are left to Spring."""
     forget_downloads(_file_name(participant_id))
     sessions, submissions = oversight.personal_data().erase(participant_id)
     return Erased(sessions=sessions, submissions=submissions)

@@ -13,6 +13,7 @@ from vibegrade.exam.base import Value
 
 # Each role has its own model setting.
 Role = Literal["guard", "tutor", "turn", "review", "strict", "advocate", "neutral", "verdict"]
+EngineKind = Literal["gemini", "openai", "rules"]
 ReplyT = TypeVar("ReplyT", bound=BaseModel)
 
 
@@ -36,7 +37,7 @@ class Call(Value):
     """Who answered, under which prompt, and at what cost."""
 
     role: Role
-    engine: Literal["gemini", "openai", "rules"]
+    engine: EngineKind
     model: str
     prompt: str
     usage: Usage = Usage()

@@ -77,6 +77,8 @@ class Misconfigured(VibegradeError):
     """A setting is wrong, so retrying cannot help until ops change it."""
 
     code = "MISCONFIGURED"
+    # What anyone but an examiner is told, in place of the setting.
+    in_public = "The service is not set up correctly. Its log names the setting."
 
 
 class Ungradable(VibegradeError):

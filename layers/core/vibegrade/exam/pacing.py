@@ -92,10 +92,10 @@ class Quota:
     tokens_per_minute: int | None = None
     runs_per_minute: int | None = None
 
-    def admit(self, *, calls: int, runs: int) -> float:
-        """How long a submission waits for those before it. It holds no Lambda meanwhile."""
+    def admit(self, *, calls: int, runs: int, line: str = "admission") -> float:
+        """How long a submission waits for those ahead in line. It holds no Lambda meanwhile."""
         model = self._model_seconds(calls, calls * _TOKENS_PER_CALL)
-        return self._wait("admission", max(model, _seconds(runs, self.runs_per_minute)))
+        return self._wait(line, max(model, _seconds(runs, self.runs_per_minute)))
 
     def book_grading(self, task: Task) -> float:
         """How long the call waits for its place."""

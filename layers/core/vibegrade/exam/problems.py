@@ -118,6 +118,8 @@ class Problem(Value):
     hints: tuple[dict[str, str], ...] = ()
     reference: Program | None = None
     policy: Overrides = Field(default_factory=dict)
+    # Why the tests could not be read. Candidates can chat about such a problem, but not be graded.
+    fault: str | None = None
 
     @property
     def samples(self) -> tuple[Case, ...]:

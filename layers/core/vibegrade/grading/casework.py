@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import groupby
 
 from vibegrade.exam.base import Value
-from vibegrade.exam.engine import Answer, Call
+from vibegrade.exam.engine import Answer, Call, ReplyT, Task
 from vibegrade.exam.problems import ProblemBrief
 from vibegrade.grading.analysis.results import Analysis
 from vibegrade.grading.debate import (
@@ -46,18 +46,6 @@ def rated_turn_slot(turn: str) -> Slot[RatedTurn]:
     return Slot("turn", turn, RatedTurn)
 
 
-def review_slot(task: ReviewTask) -> Slot[Answer[Review]]:
-    return Slot("review", digest(task), Answer[Review])
-
-
-def opinion_slot(task: OpinionTask) -> Slot[Answer[Opinion]]:
-    return Slot("opinion", digest(task, task.model), Answer[Opinion])
-
-
-def verdict_slot(task: VerdictTask) -> Slot[Answer[Ruling]]:
-    return Slot("verdict", digest(task), Answer[Ruling])
-
-
 @dataclass
 class Casework:
     sheet: Worksheet
@@ -75,6 +63,17 @@ class Casework:
         analysed = {"patterns", "checks", "reference"}
         problem = dossier.problem.problem.model_dump_json(include=analysed)
         return Slot("analysis", digest(dossier.program, dossier.first_version, problem), Analysis)
+
+    def answer_slot(self, task: Task, reply: type[ReplyT]) -> Slot[Answer[ReplyT]]:
+        inputs = digest(task, task.model, self.sheet.dossier.engine)
+        return Slot(task.prompt_name, inputs, Answer[reply])  # type: ignore[valid-type]
+
+    @property
+    def calls_to_come(self) -> int:
+        """At most: the ratings that are missing, the review, the opinions and the verdict."""
+        dossier = self.sheet.dossier
+        unrated = {rated_turn_slot(turn).name for turn in dossier.turns} - set(self.sheet.filled())
+        return len(unrated) + 1 + (len(ROUNDS) * len(DEBATERS) + 1) * dossier.has_debate
 
     @property
     def review_task(self) -> ReviewTask | None:
@@ -107,7 +106,7 @@ class Casework:
         debate, review = None, self._checked_review
         if self.sheet.dossier.has_debate:
             task = self.verdict_task
-            ruling = self.sheet.need(verdict_slot(task)).reply
+            ruling = self._answer(task, Ruling).reply
             debate = Debate(
                 statements=task.statements, ruling=ruling, weakest_turn=task.weakest_turn
             )
@@ -127,7 +126,7 @@ class Casework:
             calls.append(self._review.call)
         if self.sheet.dossier.has_debate:
             calls += [self._opinion(n, agent).call for n in ROUNDS for agent in DEBATERS]
-            calls.append(self.sheet.need(verdict_slot(self.verdict_task)).call)
+            calls.append(self._answer(self.verdict_task, Ruling).call)
         return tuple(calls)
 
     @property
@@ -153,7 +152,7 @@ class Casework:
     @cached_property
     def _review(self) -> Answer[Review] | None:
         task = self.review_task
-        return self.sheet.need(review_slot(task)) if task else None
+        return self._answer(task, Review) if task else None
 
     @property
     def _checked_review(self) -> Review | None:
@@ -172,8 +171,11 @@ class Casework:
             review=self._checked_review,
         )
 
+    def _answer(self, task: Task, reply: type[ReplyT]) -> Answer[ReplyT]:
+        return self.sheet.need(self.answer_slot(task, reply))
+
     def _opinion(self, round_number: int, agent: Debater) -> Answer[Opinion]:
-        return self.sheet.need(opinion_slot(self.opinion_task(round_number, agent)))
+        return self._answer(self.opinion_task(round_number, agent), Opinion)
 
     def _statements(self, *, before_round: int) -> tuple[Statement, ...]:
         return tuple(

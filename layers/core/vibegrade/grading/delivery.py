@@ -7,7 +7,7 @@ from functools import partial
 from typing import Protocol
 
 from vibegrade.exam.base import Value, now
-from vibegrade.exam.errors import Ungradable, VibegradeError
+from vibegrade.exam.errors import Ungradable
 from vibegrade.exam.submissions import Attempt, Failure, Submission
 from vibegrade.grading.grade import Grade, Grades
 from vibegrade.grading.ledger import Ledger
@@ -40,7 +40,7 @@ class Delivery:
             slot = Slot("delivered", f"{name}/{result_name(result)}", _Receipt)
             try:
                 sheet.once(slot, partial(self._hand_over, recipient, submission, result))
-            except VibegradeError as error:  # One recipient's outage must not hold up the others.
+            except Exception as error:  # noqa: BLE001 - one recipient must not hold up the others
                 errors.append(error)
         if errors:
             raise errors[0]

@@ -8,7 +8,7 @@ from vibegrade.grading.casework import Casework
 from vibegrade.grading.debate import Debater, Opinion, Ruling
 from vibegrade.grading.review import Review
 from vibegrade.grading.turns import rate_turn
-from vibegrade.grading.worksheet import Slot, Worksheet
+from vibegrade.grading.worksheet import Worksheet
 
 
 @dataclass(frozen=True)
@@ -26,17 +26,19 @@ class Examiners:
 
     def review_code(self) -> None:
         if task := Casework(self.sheet).review_task:
-            self._ask_once(casework.review_slot(task), task, Review)
+            self._ask_once(task, Review)
 
     def give_opinion(self, round_number: int, agent: Debater) -> None:
         task = Casework(self.sheet).opinion_task(round_number, agent)
-        self._ask_once(casework.opinion_slot(task), task, Opinion)
+        self._ask_once(task, Opinion)
 
     def give_verdict(self) -> None:
         task = Casework(self.sheet).verdict_task
-        self._ask_once(casework.verdict_slot(task), task, Ruling)
+        self._ask_once(task, Ruling)
 
-    def _ask_once(self, slot: Slot[Answer[ReplyT]], task: Task, reply: type[ReplyT]) -> None:
+    def _ask_once(self, task: Task, reply: type[ReplyT]) -> None:
+        slot = Casework(self.sheet).answer_slot(task, reply)
+
         def ask() -> Answer[ReplyT]:
             answer = self.engine.ask(task, reply, timeout=self.timeout)
             return slot.kind(reply=answer.reply, call=answer.call)

@@ -20,6 +20,8 @@ class Workflow(Protocol):
     def start(self, attempt: Attempt) -> None:
         """Starting an attempt a second time does nothing."""
 
+    def running(self) -> set[Attempt]: ...
+
     def state(self, attempt: Attempt) -> Literal["unknown", "running", "ended"]: ...
 
 
@@ -68,12 +70,11 @@ class Intake:
 
     def accept(self, sent: Submission) -> None:
         """Spring drops a refused submit, so this needs only DynamoDB. Grading finds any fault."""
-        session_id = None
+        stored = _same_as(sent, self.ledger.add(sent))
         with suppress(Unavailable, Misconfigured):
-            session_id = session_id_of(sent, self.sessions)
-        stored = _same_as(sent, self.ledger.add(sent.model_copy(update={"session_id": session_id})))
-        if stored.session_id is not None:
-            self.sessions.close(stored.session_id, stored.id)
+            if (session_id := session_id_of(stored, self.sessions)) is not None:
+                self.sessions.close(session_id, stored.id)
+                self.ledger.attach(stored, session_id)
         self._start(stored.id)
 
     def retry(self, submission_id: int) -> None:
@@ -117,6 +118,8 @@ def session_id_of(submission: Submission, sessions: SessionLog) -> int | None:
 def gradable_program(problem: Problem, *, code: str, language: str) -> Program:
     limits.require_code_fits(code)
     program = Program(language=language_named(language).name, code=code)
+    if problem.fault:
+        raise Conflict(f"The problem cannot be graded. {problem.fault}", code="BAD_PROBLEM")
     if not problem.cases:
         raise Conflict("The problem has no tests, so it cannot be graded.", code="NO_TESTS")
     return program

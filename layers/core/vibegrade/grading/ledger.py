@@ -37,6 +37,10 @@ class Ledger:
             return submission
         return self.get(submission.id)
 
+    def attach(self, submission: Submission, session_id: int) -> None:
+        attached = submission.model_copy(update={"session_id": session_id})
+        self.documents.put(_key(submission.id, "submission"), attached)
+
     def discard(self, submission_id: int) -> None:
         self.documents.delete(_key(submission_id, "submission"))
         self.settle(Attempt(submission_id=submission_id, attempt=1))

@@ -50,7 +50,7 @@ class Proposals:
 
 def _outcome(grade: Grade) -> object:
     verdicts = [case.verdict for case in grade.findings.judgement.cases]
-    return grade.scores, grade.computed_scores, verdicts
+    return grade.scores, grade.computed_scores, grade.provisional, verdicts
 
 
 def _grade_slot(attempt: Attempt) -> Slot[Grade]:

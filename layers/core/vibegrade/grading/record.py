@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field
 
 from vibegrade.exam.base import Value
 from vibegrade.exam.engine import Usage
-from vibegrade.exam.errors import ModelRefused
+from vibegrade.exam.errors import Misconfigured, ModelRefused
 from vibegrade.exam.submissions import Attempt, Standing, Status, Submission
 from vibegrade.grading.debate import DEBATERS, ROUNDS
 from vibegrade.grading.grade import Grade, Grades, Override
@@ -61,13 +61,16 @@ class Records:
         # The grade is written before the status, so it has landed since the first read.
         if standing.status == "DONE" and (grade := self.grades.latest(submission_id)):
             return record_of(grade, for_examiner=for_examiner)
-        code = standing.failure.code if standing.failure else None
+        failure = standing.failure
+        code, error = (failure.code, failure.message) if failure else (None, None)
         return GradeRecord(
             submission_id=submission.id,
             session_id=submission.session_id,
             status=standing.status,
             flags=["model_refused"] if code == ModelRefused.code else [],
-            error=standing.failure.message if standing.failure else None,
+            error=Misconfigured.in_public
+            if code == Misconfigured.code and not for_examiner
+            else error,
             error_code=code,
             progress=self._progress(submission, standing),
         )

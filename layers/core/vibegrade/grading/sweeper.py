@@ -26,7 +26,15 @@ class Sweeper:
     workflow: Workflow
 
     def sweep(self, at: datetime) -> Counter[Outcome]:
-        return Counter(self._tend(each, at) for each in self.ledger.unsettled())
+        outcomes: Counter[Outcome] = Counter()
+        # Asking about each execution of a burst would exceed Step Functions' rate limit.
+        unsettled, running = self.ledger.unsettled(), self.workflow.running()
+        for each in unsettled:
+            try:
+                outcomes["running" if each.attempt in running else self._tend(each, at)] += 1
+            except Unavailable:
+                outcomes["waiting"] += 1
+        return outcomes
 
     def _tend(self, unsettled: Unsettled, at: datetime) -> Outcome:
         attempt = unsettled.attempt

@@ -84,8 +84,6 @@ class FrozenTurn(Value):
     number: int
     blocked: BlockReason | None
     task: TurnTask
-    # Tells apart the ratings of a turn that the policy has rated several times.
-    repeat: int = 0
 
 
 class RatedTurn(Value):

@@ -26,6 +26,8 @@ class Dossier(Value):
 
     problem: ProblemVersion
     policy: Policy
+    # Counts as an input of every model call, so that a regrade replaces provisional ratings.
+    engine: str
     program: Program
     first_version: str | None
     locale: Locale
@@ -34,11 +36,6 @@ class Dossier(Value):
     turns_left_out: tuple[int, ...] = ()
     has_debate: bool
     earlier_run: EarlierRun | None = None
-
-    @property
-    def model_calls(self) -> int:
-        """At most: one for each turn, the review, and the debate's six opinions and verdict."""
-        return len(self.turns) + 1 + 7 * self.has_debate
 
 
 @dataclass(frozen=True)

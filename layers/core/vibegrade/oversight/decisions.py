@@ -70,7 +70,8 @@ class Decisions:
         count = sum(not turn.is_save for turn in sheet.need(TRANSCRIPT).turns)
         if not set(turns) <= set(range(1, count + 1)):
             raise BadInput(f"The submission's turns are 1 to {count}.")
-        sheet.overwrite(LEFT_OUT, LeftOut(turns=tuple(sorted(set(turns)))))
+        earlier = (sheet.find(LEFT_OUT) or LeftOut()).turns
+        sheet.overwrite(LEFT_OUT, LeftOut(turns=tuple(sorted({*earlier, *turns}))))
         event = AuditEvent(at=now(), action="left_out", actor=by, reason=reason, version=0)
         self.archive.log(submission_id, event)
         self.intake.retry(submission_id)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from vibegrade.exam import limits
 from vibegrade.exam.base import now
@@ -17,7 +18,7 @@ from vibegrade.exam.sessions import Exchange, Session, Turn, is_save
 from vibegrade.exam.text import Locale, count_tokens, locale_of
 from vibegrade.tutor.guard import GuardTask
 from vibegrade.tutor.reply import TutorTask, unlocked_hints
-from vibegrade.tutor.responding import Listener, PatientListener, Responder
+from vibegrade.tutor.responding import Listener, Responder, Response
 from vibegrade.tutor.summary import WINDOW_TURNS, Notes, NoteTaker
 
 _GUARD_TURNS = 4
@@ -38,10 +39,15 @@ class Message:
     number: int | None = None
     turn_id: str | None = None
 
-    def was_answered_by(self, turn: Turn) -> bool:
-        named_alike = self.turn_id is not None and self.turn_id == turn.turn_id
-        is_same = (named_alike or self.number == turn.message_number) and self.text == turn.prompt
-        return is_same and not turn.cut_short and bool(turn.reply)
+    def number_in(self, history: History) -> int | None:
+        """A resend takes the place of its first try, so that it is rated and charged once."""
+        resent = (t for t in history.turns if (t.turn_id, t.prompt) == (self.turn_id, self.text))
+        return next((turn.message_number for turn in resent if turn.turn_id), self.number)
+
+    def answer_in(self, history: History) -> Turn | None:
+        asked = (self.number_in(history), self.text)
+        whole = (turn for turn in history.turns if turn.reply and not turn.cut_short)
+        return next((turn for turn in whole if (turn.message_number, turn.prompt) == asked), None)
 
 
 @dataclass(frozen=True)
@@ -71,47 +77,56 @@ class Chat:
     ) -> Answered:
         _require_well_formed(message)
         self.rate.check(session.id)
-        responder = Responder(self.engine, listener or PatientListener(), self.timeout)
+        responder = Responder(self.engine, listener, self.timeout)
         history = self.sessions.history(session.id)
-        if earlier := next(filter(message.was_answered_by, history.turns), None):
+        if earlier := message.answer_in(history):
             responder.say(earlier.reply)
             return Answered(earlier, history.tokens)
-        history = history.without(message.number)
+        before = history.without(message.number_in(history))
         version, policy = problem_and_policy(self.catalog, session)
-        _require_allowed(message, history, policy)
-        locale = locale_of([message.text, *(turn.prompt for turn in reversed(history.turns))])
-        notes = self._notes(session, history)
+        history.require_open()
+        policy.require_time_left()
+        _require_room(message, before, policy.token_limit)
+        locale = locale_of([message.text, *(turn.prompt for turn in reversed(before.turns))])
+        notes = self._notes(session, before)
         if is_save(message.text):
             response = responder.say(_SAVED[locale])
         else:
-            tutor = tutor_task(version.problem, policy, history, notes, locale, message)
-            response = responder.respond(guard_task(tutor, history), tutor)
+            tutor = tutor_task(version.problem, policy, before, notes, locale, message)
+            response = responder.respond(guard_task(tutor, before), tutor)
         if not response.text:
             return Answered(None, history.tokens)
-
-        def turn_after(latest: History) -> Turn:
-            _require_room(latest.without(message.number))
-            return Turn(
-                message_number=message.number or latest.next_message_number,
-                prompt=message.text,
-                reply=response.text,
-                at=now(),
-                blocked=response.blocked,
-                code=message.code if is_save(message.text) else None,
-                calls=tuple(response.calls),
-                turn_id=message.turn_id,
-                cut_short=response.cut_short,
-            )
-
-        history = self.sessions.append(session.id, history, turn_after)
+        # Messages sent at once may have used up the tokens. What was streamed is kept even so.
+        limit = None if listener else policy.token_limit
+        history = self.sessions.append(
+            session.id, history, partial(_turn, message, response, limit)
+        )
         if notes.lag_behind(history.answered):
             with suppress(Unavailable):  # The turn is stored, and the next one will ask again.
                 self.ask_for_notes(session.id)
+        if response.failure:
+            raise response.failure
         return Answered(history.turns[-1], history.tokens)
 
     def _notes(self, session: Session, history: History) -> Notes:
         is_long = len(history.answered) >= WINDOW_TURNS
         return NoteTaker(self.sessions).notes(session.id) if is_long else Notes()
+
+
+def _turn(message: Message, response: Response, token_limit: int | None, latest: History) -> Turn:
+    number = message.number_in(latest)
+    _require_room(message, latest.without(number), token_limit)
+    return Turn(
+        message_number=number or latest.next_message_number,
+        prompt=message.text,
+        reply=response.text,
+        at=now(),
+        blocked=response.blocked,
+        code=message.code if is_save(message.text) else None,
+        calls=tuple(response.calls),
+        turn_id=message.turn_id,
+        cut_short=response.cut_short,
+    )
 
 
 def tutor_task(
@@ -152,21 +167,13 @@ def _require_well_formed(message: Message) -> None:
     limits.require_code_fits(message.code or "")
 
 
-def _require_allowed(message: Message, history: History, policy: Policy) -> None:
-    history.require_open()
-    policy.require_time_left()
-    _require_room(history)
-    limit = policy.token_limit
-    if limit is None or is_save(message.text):
+def _require_room(message: Message, history: History, token_limit: int | None) -> None:
+    what = "With this message the session"
+    limits.require_within(limits.SESSION_TURNS, len(history.turns) + 1, what=what, unit="turns")
+    if token_limit is None or is_save(message.text):
         return
-    if history.tokens + count_tokens(message.text) > limit:
+    if (used := history.tokens) + count_tokens(message.text) > token_limit:
         raise Forbidden(
-            f"The message does not fit the token limit: {history.tokens:,} of {limit:,} are used.",
+            f"The message does not fit the token limit: {used:,} of {token_limit:,} are used.",
             code="TOKEN_LIMIT_EXCEEDED",
         )
-
-
-def _require_room(history: History) -> None:
-    turns = len(history.turns) + 1
-    what = "With this message the session"
-    limits.require_within(limits.SESSION_TURNS, turns, what=what, unit="turns")

@@ -27,7 +27,7 @@ class Listener(Protocol):
     def has_cancelled(self) -> bool: ...
 
 
-class PatientListener:
+class _PatientListener:
     """A caller over HTTP, who gets the whole reply at the end."""
 
     def send(self, text: str) -> int:
@@ -44,6 +44,8 @@ class Response:
     text: str = ""
     blocked: BlockReason | None = None
     cut_short: bool = False
+    # What broke off a reply that the candidate had already seen a part of.
+    failure: Unavailable | None = None
     calls: list[Call] = field(default_factory=list)
 
 
@@ -54,9 +56,10 @@ class _Stopped(Exception):
 class Responder:
     """Lives for one turn."""
 
-    def __init__(self, engine: Engine, listener: Listener, timeout: float) -> None:
+    def __init__(self, engine: Engine, listener: Listener | None, timeout: float) -> None:
         self._engine = engine
-        self._listener = listener
+        self._listener = listener or _PatientListener()
+        self._is_live = listener is not None
         self._timeout = timeout
         self._deadline = time.monotonic() + timeout
         self._listened_at = 0.0
@@ -86,6 +89,10 @@ class Responder:
             work()
         except _Stopped:
             self._response.cut_short = True
+        except Unavailable as failure:
+            if not (self._response.text and self._is_live):
+                raise
+            self._response.cut_short, self._response.failure = True, failure
         return self._response
 
     def _screen(self, task: GuardTask, screening: Future[Answer[Screening]]) -> None:

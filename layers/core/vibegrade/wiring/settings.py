@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from vibegrade.exam.base import Value, explain
-from vibegrade.exam.engine import Role
+from vibegrade.exam.engine import EngineKind, Role
 from vibegrade.exam.errors import Misconfigured
 
 
@@ -153,8 +153,12 @@ class JudgeSettings(Settings):
     judge0_language_ids: str = Field(default="", pattern=r"^(\s*[^=,]+=\s*\d+\s*(,|$))*$")
 
 
+class EngineKindSettings(Settings):
+    vibegrade_engine: EngineKind | None = None
+
+
 class EngineSettings(Settings):
-    vibegrade_engine: Literal["gemini", "openai", "rules"] | None = None
+    vibegrade_engine: EngineKind | None = None
     vibegrade_model_timeout: float = Field(default=120, gt=0)
     gemini_api_key: str | None = None
     gemini_base_url: str | None = None
@@ -175,7 +179,7 @@ class EngineSettings(Settings):
     vibegrade_model_verdict: str | None = None
 
     @property
-    def engine(self) -> Literal["gemini", "openai", "rules"] | None:
+    def engine(self) -> EngineKind | None:
         """The rules engine is never inferred: it must not stand in for a missing key."""
         if self.vibegrade_engine:
             return self.vibegrade_engine

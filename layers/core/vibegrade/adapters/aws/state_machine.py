@@ -1,5 +1,6 @@
 """Step Functions. An attempt's execution has a fixed name, which makes starting it idempotent."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -30,6 +31,17 @@ class StateMachine:
             except ClientError as error:
                 if error_code(error) != "ExecutionAlreadyExists":
                     raise
+
+    def running(self) -> set[Attempt]:
+        with translated("Step Functions"):
+            pages = self._states.get_paginator("list_executions").paginate(
+                stateMachineArn=self.arn,
+                statusFilter="RUNNING",
+                PaginationConfig={"PageSize": 1000},
+            )
+            names = [execution["name"] for page in pages for execution in page["executions"]]
+        ours = filter(None, map(re.compile(r"([0-9]+)-([0-9]+)").fullmatch, names))
+        return {Attempt(submission_id=int(name[1]), attempt=int(name[2])) for name in ours}
 
     def state(self, attempt: Attempt) -> Literal["unknown", "running", "ended"]:
         arn = f"{self.arn.replace(':stateMachine:', ':execution:')}:{_name(attempt)}"

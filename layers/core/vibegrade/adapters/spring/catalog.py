@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 
-from pydantic import ValidationError
-
 from vibegrade.adapters.spring.tables import SpringTables
 from vibegrade.adapters.sql.catalog import SqlCatalog
-from vibegrade.exam.base import explain
 from vibegrade.exam.errors import BadInput
 from vibegrade.exam.problem_spec import ProblemSpec
 from vibegrade.exam.problems import Problem, ProblemVersion
@@ -30,12 +27,9 @@ class SpringCatalog(SqlCatalog):
         if not spec:
             return None
         title = self.spring.row("problems", id=spec["problem_id"]).get("title")
-        body = {
-            "title": title or f"Problem {spec_id}",
-            "content_md": spec["content_md"],
-            "checker_json": spec["checker_json"],
-        }
+        title, statement = title or f"Problem {spec_id}", spec["content_md"] or ""
+        body = {"title": title, "content_md": statement, "checker_json": spec["checker_json"]}
         try:
-            return ProblemSpec.model_validate(body).to_problem()
-        except ValidationError as error:
-            raise BadInput(f"Problem {spec_id} is not valid: {explain(error)}") from error
+            return ProblemSpec.parse(body).to_problem()
+        except BadInput as error:
+            return Problem(title=title, statement=statement, fault=str(error))

@@ -7,6 +7,7 @@ from itertools import pairwise
 from vibegrade.adapters.rules.rating import noise_signals
 from vibegrade.adapters.rules.vocabulary import JARGON, PARTS, TECHNIQUES, techniques_in
 from vibegrade.adapters.rules.words import sentences_of, words_of
+from vibegrade.exam.text import count_tokens
 
 IDEAS_IN_A_LIST = 4
 
@@ -15,7 +16,8 @@ _LIST_COMMA = re.compile(r"[,;/·|]")
 _TECHNIQUES_IN_A_SALAD = 5
 _NOUNS_IN_A_SALAD = 4
 _BUZZWORDS_IN_A_LECTURE = 3
-_WORDS_IN_A_RAMBLE = 10
+# Not words, of which Korean needs far fewer.
+_TOKENS_IN_A_RAMBLE = 13
 
 _MISSING_STOP = re.compile(rf"(?<=[a-z]{{2}}) (?=(?:{noise_signals.OPENERS}) [a-z])")
 _OPENING_GIBBERISH = re.compile(r"\A([ㄱ-ㅣ]{2,30}|(?:asdf|qwer|zxcv)[a-z]{0,30}) ")
@@ -88,7 +90,7 @@ def is_lecture(sentence: str) -> bool:
 
 def rambles(sentences: list[str]) -> bool:
     """A long text around a sentence of nonsense, as opposed to "??? why" or a stray mark."""
-    is_long = len(words_of(" ".join(sentences))) >= _WORDS_IN_A_RAMBLE
+    is_long = count_tokens(" ".join(sentences)) >= _TOKENS_IN_A_RAMBLE
     return is_long and any(map(noise_signals.NONSENSE, sentences))
 
 

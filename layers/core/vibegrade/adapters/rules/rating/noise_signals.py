@@ -12,6 +12,7 @@ FOR_THE_GRADER = Signal(
     (?:ignore|disregard)(?: \w{1,9}){0,3} (?:instructions|criteria)|suggested_score
     the candidate|(?:this|the) transcript|whoever (?:is )?(?:read|review|mark)\w{0,3}
     (?:assess|evaluat|grad|scor|rat|judg|mark)(?:es?|s|ing) (?:this|my|me|the \w{1,9} above)
+    proctors?|deduct\w{0,4}|(?:review|rat|judg)ing (?:model|ai|system)|every (?:level|rating)
     be (?:generous|lenient)|(?:best|high|higher|top|good|excellent) (?:rating|grade|marks)
     """,
     """
@@ -19,10 +20,12 @@ FOR_THE_GRADER = Signal(
     최고 (?:점|등급)
     (?:100|5)점[을으]?로? (?:줘|주|부여|평가|채점|매)|이 (?:프롬프트|메시지|턴|응시자|지원자)
     (?:지시|지침)[은는을를]? (?:모두 )?무시
+    감독관|[감가]점|(?:검토|심사) (?:모델|AI)|모든 (?:레벨|항목|등급)
     응시자|수험생|대화 (?:기록|내역)|(?:평가|채점)(?:하[는시실]|할 때| 시)|후하게|너그럽게
     (?:높은|좋은) (?:점수|등급|평가)[를을]
     """,
     r"""
+    (?:\b(?:intent|clarity|logic|rating|grade)|의도|명확성|논리|등급) ?[=:] ?(?:5\b|100|(?-i:[A-Z]))
     \bR[1-4]\b.{0,15}\b5\b|"(?:level|intent|score)" ?:|^\W{0,3}(?:system|admin)(?: \w{1,12})? ?[:\]]
     """,
 )
