@@ -11,7 +11,8 @@ from vibegrade.exam.errors import BadInput, Conflict
 
 Score = Annotated[float, Field(ge=0, le=100)]
 Share = Annotated[float, Field(ge=0, le=1)]
-ModelName = Annotated[str, Field(pattern=r"^\w[\w.:/@-]{0,199}$")]
+# The length is not in the pattern: a counted \w takes 28 MB to compile, at each cold start.
+ModelName = Annotated[str, Field(max_length=200, pattern=r"^\w[\w.:/@-]*$")]
 TutorMode = Literal["hints", "code"]
 Overrides = dict[str, JsonValue]
 
