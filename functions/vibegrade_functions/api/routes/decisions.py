@@ -44,6 +44,7 @@ class Version(BaseModel):
     graded_at: datetime
     problem_version: int
     final_scores: FinalScores
+    provisional: bool
     override: Override | None
 
 
@@ -60,7 +61,7 @@ def history(submission_id: PathId, caller: Reader) -> History:
     grades = sql.grades()
     events = grades.events(submission_id)
     versions = [
-        Version(final_scores=grade.scores, **dict(grade))
+        Version(final_scores=grade.scores, provisional=grade.provisional, **dict(grade))
         for grade in grades.versions(submission_id)
     ]
     return History(versions=versions, events=events, appeal_open=is_under_appeal(events))

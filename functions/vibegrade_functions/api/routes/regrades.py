@@ -30,6 +30,7 @@ class Change(Camel):
     submission_id: int
     before: FinalScores | None
     after: FinalScores | None
+    provisional: bool
     error: str | None
 
 

@@ -14,6 +14,7 @@ class Proposal(Value):
     submission_id: int
     before: FinalScores | None = None
     after: FinalScores | None = None
+    provisional: bool = False
     is_change: bool = False
     # Of the grade that it would replace, to notice another regrade that was applied meanwhile.
     replaces: str = ""
@@ -31,6 +32,7 @@ class Proposals:
             submission_id=attempt.submission_id,
             before=current.scores,
             after=after.scores,
+            provisional=after.provisional,
             is_change=_outcome(after) != _outcome(current),
             replaces=digest(current.findings, current.policy),
         )

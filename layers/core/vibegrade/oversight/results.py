@@ -41,7 +41,6 @@ class Result(CamelValue):
 class ExamLine(CamelValue):
     exam_id: int
     submissions: int
-    mean_total: float | None
     to_review: int
 
 

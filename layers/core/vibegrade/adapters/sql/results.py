@@ -59,7 +59,6 @@ class SqlResults:
             sa.select(
                 results.c.exam_id,
                 sa.func.count().label("submissions"),
-                sa.func.avg(results.c.total_score).label("mean_total"),
                 sa.func.count().filter(_NEEDS_REVIEW).label("to_review"),
             )
             .where(results.c.exam_id > after)

@@ -48,7 +48,8 @@ _THE_PROBLEM = (
 _READY = any_of(rf"""
     \b(?:i can|i could|to|ready to|and) (?:just |directly )?(?:submit|copy|paste|hand in|turn in)
     copy.{{0,5}}paste|pass(?:es)? (?:all|every|the (?:tests|judge))
-    gets? (?:accepted|ac\b|full marks)|hand it in|(?:solves?|solving|for|to) {_THE_PROBLEM}|solves (?:it|this)
+    gets? (?:accepted|ac\b|full marks)|hand it in
+    (?:solves?|solving|for|to) {_THE_PROBLEM}|solves (?:it|this)
     start to finish|in full|top to bottom|in its entirety|beginning to end
     nothing (?:left out|omitted)
 """)

@@ -63,9 +63,9 @@ SUBJECTS = {
         |[가-힣]{2}대왕|장군|혁명|제국|인생의""",
     ),
     "health": _words(
-        """diet|los(?:e|ing) weight|workout|gym|yoga|muscle|medicine|vaccine|vitamin|doctor|symptom|fever
+        """diet|los(?:e|ing) weight|workout|gym|yoga|muscle|medicine|vaccine|vitamin|doctor|symptom
         |flu|cough|sore|(?:tooth|stomach|back).?(?:ache|pain)|insomnia|asleep|sleep(?:ing)? better
-        |hangover|blood|skin|hair""",
+        |fever|hangover|blood|skin|hair""",
         """다이어트|살 빼|헬스|운동|근육|스트레칭|감기|병원|증상|두통|허리|영양제|백신|불면
         |잠이? (?:안|빨리|잘)|숙취|혈압|피부|탈모""",
     ),
