@@ -6,6 +6,8 @@ SAM := $(FROM_SAM_CLI) sam
 
 export SAM_CLI_TELEMETRY := 0
 export AWS_EC2_METADATA_DISABLED := true
+# Without bytecode, each start of the stack compiles its libraries for several seconds.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: bench demo serve test test-small-model test-deployment build lint format setup
 
@@ -50,5 +52,6 @@ $(READY): pyproject.toml uv.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "vibegrade needs Python 3.11 or newer. Name one: make PYTHON=python3.13")'
 	@echo "Setting up .venv"
 	@test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install --quiet 'uv>=0.13,<0.14'; }
-	@$(BIN)/uv sync --quiet --frozen --all-extras --inexact --python $(BIN)/python
+	@$(BIN)/uv sync --quiet --frozen --all-extras --inexact --compile-bytecode --python $(BIN)/python
+	@$(BIN)/python -m compileall -q layers functions infra/local
 	@touch $@
