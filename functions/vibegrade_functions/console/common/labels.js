@@ -56,6 +56,8 @@ const LABELS = {
   unverified_evidence: ["Unverified evidence", "확인되지 않은 근거"],
   complexity_not_measured: ["Complexity not measured", "복잡도 측정 불가"],
   model_refused: ["The model refused", "모델 응답 거부"],
+  turn_left_out: ["A turn was left out", "제외된 턴 있음"],
+  check_failed: ["A check failed", "코드 검사 실패"],
   split_panel: ["Split panel", "평가단 의견 불일치"],
   near_boundary: ["Near a grade boundary", "등급 경계 근접"],
   suspected_injection: ["Suspected injection", "인젝션 의심"],
@@ -64,6 +66,7 @@ const LABELS = {
   appealed: ["Appealed", "이의 신청"],
   overridden: ["Overridden", "점수 조정"],
   confirmed: ["Confirmed", "점수 확정"],
+  left_out: ["Turns left out", "턴 제외"],
   regraded: ["Regraded", "재채점"],
 
   candidate: ["candidate", "응시자"],

@@ -55,13 +55,13 @@ function underWay({ status, previewed, total }) {
 
 function preview(regrade, isProvisional, decide) {
   const { id, total, changed, failed, changes } = regrade;
-  const grade = (scores, change) => shortGrade(scores, change.provisional ?? isProvisional);
   const link = ({ submissionId }) =>
     h("a", { href: `#/submissions/${submissionId}` }, submissionId);
+  const after = (each) => (each.after ? shortGrade(each.after, each.provisional) : each.error);
   const columns = [
     [t("Submission", "제출"), link, "tight"],
-    [t("Now", "현재"), (each) => each.before && grade(each.before, each)],
-    [t("After", "적용 후"), (each) => (each.after ? grade(each.after, each) : each.error)],
+    [t("Now", "현재"), (each) => each.before && shortGrade(each.before, isProvisional)],
+    [t("After", "적용 후"), after],
   ];
   const outcome = t(
     `${changed} of ${total} would change, and ${failed} could not be regraded. Nothing has changed yet.`,

@@ -20,7 +20,7 @@ export async function report(record, history, flags = []) {
   const { cases, rubric } = record;
   return [
     scoreCard(record, flags),
-    h("div.columns", adviceCard(rubric.advice), historyCard(history, record)),
+    h("div.columns", adviceCard(rubric.advice), historyCard(history)),
     await turnsCard(record),
     reviewCard(record),
     card(t("Tests", "테스트"), testResults(cases, rubric.rejection)),
@@ -41,7 +41,7 @@ function adviceCard(given) {
   );
 }
 
-function historyCard({ events, versions }, record) {
+function historyCard({ events, versions }) {
   const entry = ({ at, action, actor, reason, version }) => {
     const graded = versions.find((each) => each.version === version);
     return h(
@@ -49,7 +49,7 @@ function historyCard({ events, versions }, record) {
       h(
         "div.row.spread",
         h("b", label(action)),
-        graded && shortGrade(graded.final_scores, graded.provisional ?? record.provisional),
+        graded && shortGrade(graded.final_scores, graded.provisional),
       ),
       h("p.hint", [moment(at), label(actor), `v${version}`].filter(Boolean).join(" · ")),
       Boolean(reason) && h("p.verbatim", reason),

@@ -130,6 +130,7 @@ check_failed:
   en: "The code failed one of the problem's checks"
   ko: "문제의 코드 검사를 통과하지 못함"
 model_refused: {en: "The model refused to answer", ko: "모델이 응답을 거부함"}
+turn_left_out: {en: "A reviewer left out a turn that the model would not read", ko: "모델이 거부한 턴을 검토자가 제외함"}
 appeal_open: {en: "An appeal awaits a decision.", ko: "이의 신청이 결정을 기다리고 있습니다."}
 
 # The API's codes
@@ -138,6 +139,7 @@ appealed: {en: "Appealed", ko: "이의 신청"}
 confirmed: {en: "Confirmed", ko: "점수 확정"}
 overridden: {en: "Overridden", ko: "점수 조정"}
 regraded: {en: "Regraded", ko: "재채점"}
+left_out: {en: "Turns left out", ko: "턴 제외"}
 erased: {en: "Erased", ko: "삭제"}
 AC: {en: "Passed", ko: "정답"}
 WA: {en: "Wrong answer", ko: "오답"}

@@ -143,7 +143,12 @@ class Judge0:
         if self._api_key:
             headers["X-RapidAPI-Key" if self._rapidapi else "X-Auth-Token"] = self._api_key
         return httpx.Client(
-            base_url=self._url, headers=headers, timeout=_TIMEOUT, transport=self._transport
+            base_url=self._url,
+            headers=headers,
+            timeout=_TIMEOUT,
+            transport=self._transport,
+            # Loading the certificates is slow, and plain HTTP has no use for them.
+            verify=httpx.URL(self._url).scheme != "http",
         )
 
     def _call(
