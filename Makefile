@@ -18,7 +18,7 @@ serve: $(READY)
 	@$(BIN)/vibegrade serve
 
 test: $(READY)
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist loadfile
 
 test-small-model: $(READY)
 	$(BIN)/python -m tests.support.small_model $(BIN)/pytest -q tests/e2e/test_small_model.py

@@ -43,6 +43,7 @@ LIBRARIES = {
     "Deliver": [SQL, "import httpx"],
     "RecordFailure": [],
     "Sweep": [],
+    "Regrade": [SQL],
     "Migrate": [SQL, "import alembic.command, alembic.config"],
 }
 
@@ -143,7 +144,10 @@ def _chat_cold(exam, lambdas):
 
 def _grade_cold(exam, lambdas):
     lambdas.cold |= LIBRARIES.keys() - {"Api", "Stream", "Summarise"}
-    exam.stack.grade(exam.sit(Candidate(), 10), Candidate().code)
+    record = exam.stack.grade(exam.sit(Candidate(), 10), Candidate().code)
+    regrade = exam.stack.call("POST", "/api/regrades", {"submissionId": record["submissionId"]})
+    path = f"/api/regrades/{regrade['id']}"
+    eventually(lambda: exam.stack.call("GET", path)["status"] == "READY")
     exam.model.on["review"] = Fault(status=404)
     exam.stack.ended(exam.stack.submit(exam.sit(Candidate(), 0), Candidate().code), ("FAILED",))
     del exam.model.on["review"]

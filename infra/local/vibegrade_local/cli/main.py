@@ -1,5 +1,6 @@
 """The entry point: the table of commands, and exit statuses."""
 
+import gc
 import io
 import signal
 import sys
@@ -53,6 +54,8 @@ def run() -> None:
     except VibegradeError as error:
         complain(str(error))
         sys.exit(2 if isinstance(error, BadInput | Misconfigured) else 1)
+    finally:
+        gc.freeze()  # Spares the exit a last collection.
 
 
 def _application(arguments: list[str]) -> typer.Typer:
