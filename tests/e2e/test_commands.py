@@ -1,8 +1,13 @@
 import json
 import os
+import re
+import shutil
+import subprocess
 from pathlib import Path
 
-from tests.support.stack import DOUBLING, doubling_problem, fresh_id, vibegrade
+import pytest
+
+from tests.support.stack import DOUBLING, KEY, Served, doubling_problem, fresh_id, vibegrade
 
 
 def processes_with(marker):
@@ -75,3 +80,33 @@ def test_bad_input_exits_with_2_and_names_the_cause(tmp_path):
     assert (unknown.returncode, "ApiFunction" in unknown.stderr) == (2, True)
     assert (missing.returncode, "absent.json" in missing.stderr) == (2, True)
     assert unknown.stdout == missing.stdout == ""
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+def test_the_readmes_walk_through_ends_in_a_grade(tmp_path):
+    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+    script = re.search(r"```sh\n(URL=.*?)```", readme, re.DOTALL)[1]
+
+    with Served(tmp_path) as stack:
+        script = script.replace("http://127.0.0.1:8000", stack.url).replace("my-key", KEY)
+        result = subprocess.run(["sh", "-ec", script], capture_output=True, text=True, timeout=120)
+
+    assert "'correctness_score': 100.0" in result.stdout.splitlines()[-1], result.stderr
+
+
+def test_without_a_sandbox_only_the_demos_own_code_runs_unasked(tmp_path):
+    broken = tmp_path / "bwrap"
+    broken.write_text('#!/bin/sh\necho "bubblewrap 0.11.0"\n[ "$1" = --version ]\n')
+    broken.chmod(0o755)
+    (tmp_path / "problem.json").write_text(json.dumps(doubling_problem()))
+    (tmp_path / "solution.py").write_text(DOUBLING)
+    here = {"cwd": tmp_path, "PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
+
+    refused = vibegrade("judge", "problem.json", "solution.py", **here)
+    allowed = vibegrade("judge", "problem.json", "solution.py", "--no-sandbox", "--json", **here)
+    demo = vibegrade("demo", "--json", **here)
+
+    assert (refused.returncode, "--no-sandbox" in refused.stderr) == (2, True)
+    assert json.loads(allowed.stdout)["verdict"] == "AC"
+    assert "No sandbox" in demo.stderr
+    assert [record["final_scores"]["grade"] for record in json.loads(demo.stdout)] == ["A", "F"]
