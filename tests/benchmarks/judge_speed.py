@@ -15,7 +15,7 @@ from tests.support.stack import VIBEGRADE, environment
 from vibegrade_local.programs import find_program
 
 TESTS = 100
-ROUNDS = 3
+ROUNDS = 9
 PROGRAM = "int main() { long long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n"
 # The header decides the compile time, and so how much our fixed costs weigh.
 HEADERS = ("iostream", "bits/stdc++.h")

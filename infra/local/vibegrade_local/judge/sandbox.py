@@ -23,6 +23,7 @@ from vibegrade_local.programs import fetched_program, find_program
 PROBE_LIMITS = Limits(10, 30, memory_kb=512_000, stack_kb=8192, file_kb=64, tasks=60)
 # The first with --disable-userns.
 _OLDEST_BWRAP = (0, 8)
+_FIRST_SUPERVISORS = 2
 
 
 class NoSandbox(Misconfigured):
@@ -42,8 +43,9 @@ class Runner:
         # conda-forge's bwrap loads libraries from beside its own folder.
         self._arguments = [str(bwrap), str(bwrap.parent.parent), *toolchain_paths] if bwrap else []
         self._lock = Lock()
-        self._all: list[_Supervisor] = []
-        self._idle: list[_Supervisor] = []
+        # Started now, so that they load side by side and not each when it is first needed.
+        self._all = [_Supervisor(self._arguments) for _ in range(_FIRST_SUPERVISORS)]
+        self._idle = list(self._all)
         self._closed = False
 
     def run(self, run: Run, stdin: bytes = b"") -> Outcome:

@@ -34,3 +34,4 @@ def serve(bwrap: str | None = None, *needed_paths: str) -> None:
 if __name__ == "__main__":
     with suppress(EOFError, ConnectionError):
         serve(*sys.argv[1:])
+    os._exit(0)  # The server waits for us, and there is nothing to tidy.
