@@ -53,7 +53,7 @@ def _turns(grade: Grade) -> Table:
             str(turn.number),
             f"{turn.intent}\n{levels}" if turn.intent else f"blocked:\n{turn.blocked}",
             f"{turn.score(grade.policy):g}",
-            Text.assemble(prompt, _text(turn.feedback)),
+            Text.assemble(prompt, _text(turn.feedback), overflow="fold"),
         )
     table.columns[1].max_width = 13
     return table
@@ -145,4 +145,4 @@ def _pairs(rows: dict[str, str]) -> Table:
 
 
 def _text(words: str, style: str = "") -> Text:
-    return Text(_CONTROL.sub("", words), style)
+    return Text(_CONTROL.sub("", words), style, overflow="fold")
