@@ -174,7 +174,8 @@ def test_a_failed_turn_costs_nothing_and_can_be_resent(stack, model, kind, fault
     assert (done["turn"], done["session_tokens"]) == (2, done["chat_tokens"]["total_tokens"])
 
 
-def test_a_reply_that_breaks_off_is_kept_until_its_resend_replaces_it(stack, model):
+@pytest.mark.parametrize("resent_as", ["t1", "another name"])
+def test_a_reply_that_breaks_off_is_kept_until_its_resend_replaces_it(stack, model, resent_as):
     session, seen = stack.start(), threading.Event()
 
     def breaking_off(_):
@@ -190,7 +191,7 @@ def test_a_reply_that_breaks_off_is_kept_until_its_resend_replaces_it(stack, mod
         rest, failure = socket.rest_of_turn()
         kept = contents(stack, session)
         model.on.clear()
-        socket.send("message", message="Hint?")
+        socket.send("message", resent_as, message="Hint?")
         whole, _ = socket.rest_of_turn()
 
     assert (failure["type"], kept) == ("error", ["Hint?", first + rest])

@@ -227,6 +227,23 @@ def test_a_result_that_spring_took_without_saying_so_is_not_sent_again(spring, m
     assert len(spring.receiver.about(seat)) == len(webhook.about(seat)) == 1
 
 
+def test_without_springs_messages_nobody_is_graded_as_silent(
+    spring, model, gemini_settings, tmp_path
+):
+    seat = spring.seat()
+    spring.sql("ALTER TABLE prompt_messages RENAME TO elsewhere")
+    try:
+        with Served(tmp_path, DATABASE_URL=spring.database_url, **gemini_settings) as stack:
+            ids = {"examId": 9, "participantId": seat, "specId": seat, "submissionId": seat}
+            stack.call("POST", "/api/session/submit", ids | {"finalCode": "print(8)"})
+            record = stack.ended(seat)
+    finally:
+        spring.sql("ALTER TABLE elsewhere RENAME TO prompt_messages")
+
+    assert (record["status"], record["final_scores"]) == ("FAILED", None)
+    assert "prompt_messages" in record["error"]
+
+
 def test_our_tables_stay_in_our_own_schema(spring):
     schemas = spring.sql(
         "SELECT schemaname FROM pg_tables WHERE tablename IN ('grades', 'alembic_version')"

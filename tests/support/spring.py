@@ -99,12 +99,12 @@ class Spring:
         self.style = style
         self.url = None
         self.receiver = Receiver(self._on_callback)
-        self._database_url = database_url
+        self.database_url = database_url
         self.sql(f"CREATE SCHEMA {SCHEMA}; {_TABLES.format(**STYLES[style])}")
 
     def sql(self, statement, *values):
         options = {"options": f"-c search_path={SCHEMA}", "row_factory": dict_row}
-        with psycopg.connect(self._database_url, **options) as connection:
+        with psycopg.connect(self.database_url, **options) as connection:
             cursor = connection.execute(statement, values or None)
             return cursor.fetchall() if cursor.description else None
 

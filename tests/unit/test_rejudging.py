@@ -1,3 +1,6 @@
+import pytest
+
+from vibegrade.exam.errors import Ungradable
 from vibegrade.exam.problems import Case, Limits, Problem, TokenChecker
 from vibegrade.grading.judging.results import CaseResult, Judgement
 from vibegrade.grading.rejudging import EarlierRun
@@ -37,3 +40,10 @@ def test_another_checker_runs_every_test_and_other_limits_keep_nothing():
 
     assert EARLIER.still_to_run(checked_anew) == checked_anew
     assert not EARLIER.applies_to(problem(("a", "1"), limits=Limits(time_ms=5000)))
+
+
+def test_a_judge_that_no_longer_compiles_the_code_fails_the_regrade():
+    fresh = judgement(("b", "CE", None)).model_copy(update={"rejection": "cc1plus: killed"})
+
+    with pytest.raises(Ungradable, match="compiled before"):
+        EARLIER.completed_by(problem(("a", "1"), ("b", "2")), fresh)

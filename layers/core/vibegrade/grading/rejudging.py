@@ -3,6 +3,7 @@ is measured anew: a candidate whom the fix does not concern keeps exactly the sa
 """
 
 from vibegrade.exam.base import Value
+from vibegrade.exam.errors import Ungradable
 from vibegrade.exam.problems import Case, Problem
 from vibegrade.grading.judging.results import CaseResult, Judgement
 
@@ -24,6 +25,10 @@ class EarlierRun(Value):
 
     def completed_by(self, problem: Problem, fresh: Judgement | None) -> Judgement:
         """`fresh` is the judgement of `still_to_run`, if that had any case."""
+        if fresh and fresh.rejection:
+            if problem.checker == self.problem.checker:
+                raise Ungradable("The judge no longer compiles code that it compiled before.")
+            return fresh
         ran = iter(fresh.cases if fresh else ())
         results = []
         for case in problem.cases:

@@ -41,8 +41,14 @@ class Message:
 
     def number_in(self, history: History) -> int | None:
         """A resend takes the place of its first try, so that it is rated and charged once."""
-        resent = (t for t in history.turns if (t.turn_id, t.prompt) == (self.turn_id, self.text))
-        return next((turn.message_number for turn in resent if turn.turn_id), self.number)
+        if self.number is not None:
+            return self.number
+        for turn in history.turns:
+            is_named_alike = self.turn_id is not None and turn.turn_id == self.turn_id
+            just_broke_off = turn.cut_short and turn is history.turns[-1]
+            if turn.prompt == self.text and (is_named_alike or just_broke_off):
+                return turn.message_number
+        return None
 
     def answer_in(self, history: History) -> Turn | None:
         asked = (self.number_in(history), self.text)

@@ -44,6 +44,7 @@ class SpringSessions:
 
     def turns(self, session_id: int) -> list[Turn]:
         """Paired by role and order, not parity: a failed turn leaves a lone message."""
+        self.tables.need("prompt_messages")  # Without it, turns would go missing unnoticed.
         rows = self.tables.rows("prompt_messages", session_id=session_id)
         rows.sort(key=lambda row: row["turn"])
         turns = []
